@@ -1,0 +1,67 @@
+use serde::{Deserialize, Serialize};
+
+use crate::FunctionId;
+
+/// What kind of memory an allocation is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::FromRepr)]
+#[repr(u8)]
+pub enum Space {
+    /// Pageable host memory: globals, literals and the heap.
+    Host = 1,
+    /// The slots of host functions.
+    HostStack,
+    Pinned,
+    Managed,
+    /// `cudaMalloc`, the device heap and `__device__` variables.
+    Global,
+    /// `__constant__` variables and the literals of device code.
+    Constant,
+    /// One copy for each block.
+    Shared,
+    /// The slots of device functions; one copy for each thread.
+    Local,
+    /// Functions.
+    Code,
+}
+
+/// A pointer, the same in both machines and inside buffers.
+///
+/// The high word is the space (4 bits) and the allocation (28 bits). The low word is the offset plus
+/// [`Address::ORIGIN`], so that `a[-1]` still names `a`. Arithmetic on pointers is plain 64-bit arithmetic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Address(pub u64);
+
+impl Address {
+    pub const NULL: Self = Self(0);
+    /// The low word of an allocation's first byte.
+    pub const ORIGIN: u32 = 1 << 31;
+    pub const ALLOCATION_BITS: u32 = 28;
+
+    /// The first byte of an allocation. A [`Global`](crate::Global)'s allocation is its index in the module.
+    pub fn new(space: Space, allocation: u32) -> Self {
+        let high = (space as u32) << Self::ALLOCATION_BITS | allocation;
+        Self(u64::from(high) << 32 | u64::from(Self::ORIGIN))
+    }
+
+    pub fn of_function(function: FunctionId) -> Self {
+        Self::new(Space::Code, function.into_raw().into_u32())
+    }
+
+    /// `None` for null and for most wild pointers.
+    pub fn space(self) -> Option<Space> {
+        Space::from_repr((self.0 >> (32 + Self::ALLOCATION_BITS)) as u8)
+    }
+
+    pub fn allocation(self) -> u32 {
+        (self.0 >> 32) as u32 & ((1 << Self::ALLOCATION_BITS) - 1)
+    }
+
+    /// Bytes from the start of the allocation.
+    pub fn offset(self) -> i32 {
+        (self.0 as u32 ^ Self::ORIGIN) as i32
+    }
+
+    pub fn plus(self, bytes: i64) -> Self {
+        Self(self.0.wrapping_add_signed(bytes))
+    }
+}

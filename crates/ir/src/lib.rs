@@ -1,0 +1,37 @@
+//! The program that the front end produces and that both machines run.
+//!
+//! Invariants:
+//! - Values are [`Scalar`]s. Structs and arrays live in memory ([`Slot`]s and [`Global`]s) with LP64 layout.
+//! - Expressions have no side effects, though a load or a division can fault. Every operand is evaluated.
+//! - Control flow is structured: blocks, loops and exits to an enclosing label. Lanes that split inside a
+//!   statement meet again at its end.
+//! - A module holds only what the program can reach, and each function belongs to one [`Side`].
+
+mod address;
+mod builtin;
+mod data_type;
+mod diagnostic;
+pub mod eval;
+mod expr;
+mod host_call;
+mod module;
+mod scalar;
+mod source;
+mod stmt;
+
+pub use address::{Address, Space};
+pub use builtin::{AtomicOp, BarrierOp, Builtin, DeviceCall, Intrinsic, Register, WarpOp};
+pub use data_type::{DataType, DataTypeId, Field};
+pub use diagnostic::{Diagnostic, Fix, Note, Severity};
+pub use expr::{Access, BinaryOp, CompareOp, Expr, ExprKind, UnaryOp};
+pub use host_call::HostCall;
+pub use module::{
+    Extent, Function, FunctionId, FunctionKind, Global, GlobalId, LaunchBounds, Local, LocalId, Module, Side, Slot,
+    SlotId, Variable,
+};
+pub use scalar::Scalar;
+pub use source::{FileId, FileOrigin, Position, SourceFile, SourceMap, Span};
+pub use stmt::{Body, BranchOrigin, Callee, Label, Launch, Stmt, StmtKind};
+
+/// Lanes in a warp.
+pub const WARP_SIZE: u32 = 32;

@@ -1,0 +1,127 @@
+use la_arena::{Arena, Idx};
+
+use crate::{Address, Body, DataType, DataTypeId, Scalar, SourceMap, Space, Span};
+
+pub type FunctionId = Idx<Function>;
+pub type GlobalId = Idx<Global>;
+pub type LocalId = Idx<Local>;
+pub type SlotId = Idx<Slot>;
+
+/// A whole program, host and device.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub sources: SourceMap,
+    pub data_types: Arena<DataType>,
+    pub globals: Arena<Global>,
+    pub functions: Arena<Function>,
+    /// `(argc: I32, argv: Ptr) -> I32`: constructs globals, calls `main`, then `exit`. `None` without a `main`.
+    pub entry: Option<FunctionId>,
+}
+
+impl Module {
+    pub fn kernels(&self) -> impl Iterator<Item = (FunctionId, &Function)> {
+        self.functions.iter().filter(|(_, function)| matches!(function.kind, FunctionKind::Kernel { .. }))
+    }
+
+    pub fn global_address(&self, global: GlobalId) -> Address {
+        Address::new(self.globals[global].space, global.into_raw().into_u32())
+    }
+
+    /// The function that a function pointer names.
+    pub fn function_at(&self, address: Address) -> Option<FunctionId> {
+        let id = FunctionId::from_raw(address.allocation().into());
+        ((address.allocation() as usize) < self.functions.len() && address == Address::of_function(id)).then_some(id)
+    }
+}
+
+/// The processor that runs some code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Host,
+    Device,
+}
+
+/// What the source calls a local, a slot or a global.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable {
+    pub name: String,
+    pub ty: DataTypeId,
+    /// The declaration.
+    pub span: Span,
+    /// From the declaration to the end of its block.
+    pub scope: Span,
+}
+
+/// A variable with static storage, a string literal or a virtual table.
+#[derive(Clone, Debug)]
+pub struct Global {
+    /// `None` for what the compiler made.
+    pub variable: Option<Variable>,
+    /// `Host`, `Managed`, `Global`, `Constant` or `Shared`.
+    pub space: Space,
+    pub extent: Extent,
+    pub align: u32,
+    /// The first bytes; the rest start as zero. Shared memory has none and starts undefined.
+    pub initial: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    Bytes(u64),
+    /// `extern __shared__`: the launch gives the size, and all such globals are the same memory.
+    Dynamic,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// As the source would write it: `reduce<64, true, int>`. Overloads share a name.
+    pub name: String,
+    pub span: Span,
+    pub kind: FunctionKind,
+    /// Structs go in and out by pointer, except that a kernel takes one parameter for each scalar in them.
+    pub params: Vec<LocalId>,
+    pub result: Option<Scalar>,
+    pub locals: Arena<Local>,
+    pub slots: Arena<Slot>,
+    /// Only a function without a result can run off the end.
+    pub body: Body,
+    /// Whether an indirect call can reach it.
+    pub address_taken: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FunctionKind {
+    Host,
+    Device,
+    Kernel { bounds: Option<LaunchBounds> },
+}
+
+impl FunctionKind {
+    pub fn side(self) -> Side {
+        if self == Self::Host { Side::Host } else { Side::Device }
+    }
+}
+
+/// `__launch_bounds__`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LaunchBounds {
+    pub max_threads: u32,
+    pub min_blocks: Option<u32>,
+}
+
+/// A mutable scalar whose address is never taken. It may be read before it is assigned, and is then undefined.
+#[derive(Clone, Debug)]
+pub struct Local {
+    pub ty: Scalar,
+    /// `None` for a temporary.
+    pub variable: Option<Variable>,
+}
+
+/// Memory that lasts for one call: its own allocation, undefined at first.
+#[derive(Clone, Debug)]
+pub struct Slot {
+    pub size: u64,
+    pub align: u32,
+    /// `None` for a temporary.
+    pub variable: Option<Variable>,
+}

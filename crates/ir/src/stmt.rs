@@ -1,0 +1,134 @@
+use crate::{Access, Builtin, Expr, FunctionId, LocalId, Span};
+
+pub type Body = Vec<Stmt>;
+
+/// Names a block or a loop; unique within a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Label(pub u32);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stmt {
+    pub span: Span,
+    pub kind: StmtKind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum StmtKind {
+    Assign {
+        local: LocalId,
+        value: Expr,
+    },
+    Store {
+        address: Expr,
+        value: Expr,
+        access: Access,
+    },
+    /// Copies a struct or an array, which a GPU does in accesses of `align` bytes (at most 16).
+    Copy {
+        to: Expr,
+        from: Expr,
+        size: u64,
+        align: u32,
+    },
+    Zero {
+        to: Expr,
+        size: u64,
+        align: u32,
+    },
+    /// `result` is present exactly when the callee has one.
+    Call {
+        callee: Callee,
+        args: Vec<Expr>,
+        result: Option<LocalId>,
+    },
+    Launch(Box<Launch>),
+    If {
+        condition: Expr,
+        then: Body,
+        otherwise: Body,
+        origin: BranchOrigin,
+    },
+    Block {
+        label: Label,
+        body: Body,
+    },
+    /// Repeats until something leaves it. C's `continue` leaves a block inside the loop.
+    Loop {
+        label: Label,
+        body: Body,
+    },
+    /// Leaves an enclosing block or loop.
+    Break(Label),
+    Return(Option<Expr>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Callee {
+    Direct(FunctionId),
+    Indirect(Expr),
+    Builtin(Builtin),
+}
+
+/// Why a branch exists, so that views count only the ones that the learner wrote.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BranchOrigin {
+    /// `if`, a loop's condition or a `case`.
+    Statement,
+    /// `?:`, `&&` or `||`.
+    Operator,
+    /// Bookkeeping for `goto`, exceptions, statics and the like.
+    Compiler,
+}
+
+/// `kernel<<<grid, block, shared_bytes, stream>>>(args)`, on either side.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Launch {
+    /// A `Ptr`, usually a `FunctionAddress`.
+    pub kernel: Expr,
+    /// Three `U32`s.
+    pub grid: [Expr; 3],
+    /// Three `U32`s.
+    pub block: [Expr; 3],
+    /// A `U64`.
+    pub shared_bytes: Expr,
+    /// A `Ptr`: the `cudaStream_t`.
+    pub stream: Expr,
+    /// One for each of the kernel's parameters.
+    pub args: Vec<Expr>,
+}
+
+impl Stmt {
+    /// The expressions that this statement itself evaluates.
+    pub fn operands(&self) -> Vec<&Expr> {
+        match &self.kind {
+            StmtKind::Assign { value: a, .. } | StmtKind::Zero { to: a, .. } | StmtKind::If { condition: a, .. } => {
+                vec![a]
+            }
+            StmtKind::Store { address: a, value: b, .. } | StmtKind::Copy { to: a, from: b, .. } => vec![a, b],
+            StmtKind::Call { callee: Callee::Indirect(target), args, .. } => [target].into_iter().chain(args).collect(),
+            StmtKind::Call { args, .. } => args.iter().collect(),
+            StmtKind::Launch(launch) => {
+                let Launch { kernel, grid, block, shared_bytes, stream, args } = &**launch;
+                [kernel].into_iter().chain(grid).chain(block).chain([shared_bytes, stream]).chain(args).collect()
+            }
+            StmtKind::Return(value) => value.iter().collect(),
+            StmtKind::Block { .. } | StmtKind::Loop { .. } | StmtKind::Break(_) => Vec::new(),
+        }
+    }
+
+    /// The statements directly inside this one.
+    pub fn children(&self) -> impl Iterator<Item = &Stmt> {
+        let (first, second): (&[Stmt], &[Stmt]) = match &self.kind {
+            StmtKind::If { then, otherwise, .. } => (then, otherwise),
+            StmtKind::Block { body, .. } | StmtKind::Loop { body, .. } => (body, &[]),
+            _ => (&[], &[]),
+        };
+        first.iter().chain(second)
+    }
+
+    /// Visits this statement, then every one inside it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Stmt)) {
+        visit(self);
+        self.children().for_each(|child| child.walk(visit));
+    }
+}

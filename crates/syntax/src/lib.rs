@@ -1,0 +1,3 @@
+//! CUDA C++ text to a syntax tree.
+
+pub mod ast;
