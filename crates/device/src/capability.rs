@@ -1,0 +1,168 @@
+//! Compute capabilities and the limits that come with each.
+
+use std::fmt;
+use std::str::FromStr;
+
+use lanelab_message::{Message, message};
+use serde::{Deserialize, Serialize};
+
+use crate::{Dim3, WARP_SIZE};
+
+/// A compute capability, such as 7.5.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Capability {
+    pub major: u32,
+    pub minor: u32,
+}
+
+impl Capability {
+    pub const fn new(major: u32, minor: u32) -> Self {
+        Self { major, minor }
+    }
+
+    /// The value of `__CUDA_ARCH__`: 750 for 7.5.
+    pub fn cuda_arch(self) -> u32 {
+        self.major * 100 + self.minor * 10
+    }
+
+    /// Whether the diverged paths of one warp can take turns, as they can from Volta on.
+    pub fn has_independent_scheduling(self) -> bool {
+        self.major >= 7
+    }
+
+    pub fn limits(self) -> Option<&'static Limits> {
+        Limits::ALL.iter().find(|limits| limits.capability == self)
+    }
+
+    /// NVIDIA's name for the architecture.
+    pub fn architecture(self) -> Option<&'static str> {
+        Some(match (self.major, self.minor) {
+            (2, _) => "Fermi",
+            (3, _) => "Kepler",
+            (5, _) => "Maxwell",
+            (6, _) => "Pascal",
+            (7, 5) => "Turing",
+            (7, _) => "Volta",
+            (8, 9) => "Ada Lovelace",
+            (8, _) => "Ampere",
+            (9, _) => "Hopper",
+            (10..=12, _) => "Blackwell",
+            _ => return None,
+        })
+    }
+}
+
+impl fmt::Display for Capability {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.major, self.minor)
+    }
+}
+
+/// Reads `7.5`, `75`, `sm_75`, `compute_75` and `sm_90a`.
+impl FromStr for Capability {
+    type Err = Message;
+
+    fn from_str(text: &str) -> Result<Self, Message> {
+        let named = text.strip_prefix("sm_").or_else(|| text.strip_prefix("compute_"));
+        let digits = named.map_or(text, |rest| rest.strip_suffix(['a', 'f']).unwrap_or(rest));
+        let parts = digits.split_once('.').or_else(|| digits.split_at_checked(digits.len().checked_sub(1)?));
+        match parts.map(|(major, minor)| (major.parse(), minor.parse())) {
+            Some((Ok(major @ 1..100), Ok(minor @ 0..10))) => Ok(Self { major, minor }),
+            _ => Err(message!("device-bad-capability", text = text)),
+        }
+    }
+}
+
+/// What every card of one compute capability allows. Sizes are in bytes; registers are 32 bits wide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub capability: Capability,
+    pub warps_per_sm: u32,
+    pub blocks_per_sm: u32,
+    pub registers_per_sm: u32,
+    pub registers_per_block: u32,
+    pub registers_per_thread: u32,
+    /// A warp's registers are rounded up to a multiple of this.
+    pub register_unit: u32,
+    /// Warp schedulers in an SM. Each has its own share of the registers.
+    pub schedulers: u32,
+    pub shared_per_sm: u32,
+    /// The most that a block can have, if its kernel opts in to more than [`Self::SHARED_PER_BLOCK`].
+    pub shared_per_block_opt_in: u32,
+    /// A block's shared memory is rounded up to a multiple of this.
+    pub shared_unit: u32,
+    /// Shared memory that the system adds to each block's own.
+    pub shared_reserved: u32,
+    /// How many KiB of an SM's L1 cache can be set aside as shared memory; empty before 7.0.
+    pub carve_outs_kib: &'static [u32],
+}
+
+const KIB: u32 = 1024;
+const CARVE_OUTS_100: &[u32] = &[0, 8, 16, 32, 64, 100];
+const CARVE_OUTS_228: &[u32] = &[0, 8, 16, 32, 64, 100, 132, 164, 196, 228];
+
+const fn row((major, minor): (u32, u32), figures: [u32; 11], carve_outs_kib: &'static [u32]) -> Limits {
+    Limits {
+        capability: Capability { major, minor },
+        warps_per_sm: figures[0],
+        blocks_per_sm: figures[1],
+        registers_per_sm: figures[2],
+        registers_per_block: figures[3],
+        registers_per_thread: figures[4],
+        register_unit: figures[5],
+        schedulers: figures[6],
+        shared_per_sm: figures[7] * KIB,
+        shared_per_block_opt_in: figures[8] * KIB,
+        shared_unit: figures[9],
+        shared_reserved: figures[10],
+        carve_outs_kib,
+    }
+}
+
+impl Limits {
+    pub const THREADS_PER_BLOCK: u32 = 1024;
+    pub const LARGEST_BLOCK: Dim3 = Dim3::new(1024, 1024, 64);
+    /// Without an opt-in.
+    pub const SHARED_PER_BLOCK: u32 = 48 * KIB;
+    pub const CONSTANT_MEMORY: u32 = 64 * KIB;
+
+    /// Every capability that we have figures for, oldest first.
+    #[rustfmt::skip]
+    pub const ALL: &[Self] = &[
+        //            per SM:        registers:                  sched-  shared KiB:  shared bytes:
+        //            warps blocks   SM     block  thread  unit  ulers   SM   block   unit  reserved
+        row(( 2, 0), [48,    8,      32768, 32768,  63,     64,  2,       48,  48,    128,     0], &[]),
+        row(( 2, 1), [48,    8,      32768, 32768,  63,     64,  2,       48,  48,    128,     0], &[]),
+        row(( 3, 0), [64,   16,      65536, 65536,  63,    256,  4,       48,  48,    256,     0], &[]),
+        row(( 3, 5), [64,   16,      65536, 65536, 255,    256,  4,       48,  48,    256,     0], &[]),
+        row(( 5, 0), [64,   32,      65536, 65536, 255,    256,  4,       64,  48,    256,     0], &[]),
+        row(( 5, 2), [64,   32,      65536, 65536, 255,    256,  4,       96,  48,    256,     0], &[]),
+        row(( 5, 3), [64,   32,      65536, 32768, 255,    256,  4,       64,  48,    256,     0], &[]),
+        row(( 6, 0), [64,   32,      65536, 65536, 255,    256,  2,       64,  48,    256,     0], &[]),
+        row(( 6, 1), [64,   32,      65536, 65536, 255,    256,  4,       96,  48,    256,     0], &[]),
+        row(( 7, 0), [64,   32,      65536, 65536, 255,    256,  4,       96,  96,    256,     0], &[0, 8, 16, 32, 64, 96]),
+        row(( 7, 5), [32,   16,      65536, 65536, 255,    256,  4,       64,  64,    256,     0], &[32, 64]),
+        row(( 8, 0), [64,   32,      65536, 65536, 255,    256,  4,      164, 163,    128,  1024], &[0, 8, 16, 32, 64, 100, 132, 164]),
+        row(( 8, 6), [48,   16,      65536, 65536, 255,    256,  4,      100,  99,    128,  1024], CARVE_OUTS_100),
+        row(( 8, 9), [48,   24,      65536, 65536, 255,    256,  4,      100,  99,    128,  1024], CARVE_OUTS_100),
+        row(( 9, 0), [64,   32,      65536, 65536, 255,    256,  4,      228, 227,    128,  1024], CARVE_OUTS_228),
+        row((10, 0), [64,   32,      65536, 65536, 255,    256,  4,      228, 227,    128,  1024], CARVE_OUTS_228),
+        row((12, 0), [48,   24,      65536, 65536, 255,    256,  4,      100,  99,    128,  1024], CARVE_OUTS_100),
+    ];
+
+    /// The limits of a capability, or a sentence that lists the ones we know.
+    pub fn find(capability: Capability) -> Result<&'static Self, Message> {
+        capability.limits().ok_or_else(|| {
+            let known: Vec<_> = Self::ALL.iter().map(|limits| limits.capability.to_string()).collect();
+            message!("device-unknown-capability", capability = capability.to_string(), known = known.join(", "))
+        })
+    }
+
+    pub fn threads_per_sm(&self) -> u32 {
+        self.warps_per_sm * WARP_SIZE
+    }
+
+    pub fn largest_grid(&self) -> Dim3 {
+        Dim3::new(if self.capability.major < 3 { 65535 } else { i32::MAX as u32 }, 65535, 65535)
+    }
+}
