@@ -1,0 +1,30 @@
+//! What the page, the course and the command line ask of the lab, and what it answers.
+//!
+//! Everything here is plain data or a cheap function of it, so the page can use it without linking the compiler.
+
+mod diagnostic;
+mod project;
+mod report;
+pub mod shape;
+
+pub use diagnostic::{Diagnostic, Fix, Note, Place, Position, Severity};
+pub use lanelab_device::{Device, DeviceReport, Dim3, ReportRow};
+pub use project::{File, Flags, Project};
+pub use report::{Channel, Chunk, Ending, Launch, Output, Progress, Rejection, Report, Vote, VoteKind};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Answered by [`Reply::Compiled`].
+    Compile(Project),
+    /// Answered by any number of [`Reply::Progress`], then [`Reply::Finished`]. A run that takes more than
+    /// `max_steps` instructions ends in [`Ending::Stopped`].
+    Run { project: Project, max_steps: Option<u64> },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reply {
+    Compiled(Vec<Diagnostic>),
+    Progress(Progress),
+    Finished(Report),
+}

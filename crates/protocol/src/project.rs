@@ -1,0 +1,92 @@
+//! A program, and how to build and run it. Links, drafts and exercise files store this.
+
+use lanelab_device::Device;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Project {
+    /// The first is the main file; the rest are there to be included.
+    pub files: Vec<File>,
+    /// What follows `argv[0]`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
+    /// Standard input.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub input: String,
+    /// The id of a card in the catalogue.
+    pub device: String,
+    /// Picks one of the legal schedules.
+    #[serde(skip_serializing_if = "is_default")]
+    pub seed: u64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub flags: Flags,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct File {
+    pub name: String,
+    pub text: String,
+}
+
+/// The nvcc options that change what a program does.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Flags {
+    /// `-D`: `NAME` or `NAME=value`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub defines: Vec<String>,
+    /// `-I`
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub include_dirs: Vec<String>,
+    /// `-arch`, such as `sm_75`. Without it the program is built for the chosen card.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arch: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub fmad: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub fast_math: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Default for Project {
+    fn default() -> Self {
+        Self {
+            files: Vec::new(),
+            arguments: Vec::new(),
+            input: String::new(),
+            device: Device::H100.id.to_owned(),
+            seed: 0,
+            flags: Flags::default(),
+        }
+    }
+}
+
+impl Project {
+    const MAIN_FILE: &str = "main.cu";
+
+    /// A project of one file, `main.cu`.
+    pub fn new(source: impl Into<String>) -> Self {
+        Self::default().with_source(source)
+    }
+
+    pub fn main_name(&self) -> &str {
+        self.files.first().map_or(Self::MAIN_FILE, |file| &file.name)
+    }
+
+    /// The text of the main file.
+    pub fn source(&self) -> &str {
+        self.files.first().map_or("", |file| &file.text)
+    }
+
+    pub fn with_source(mut self, source: impl Into<String>) -> Self {
+        match self.files.first_mut() {
+            Some(main) => main.text = source.into(),
+            None => self.files.push(File { name: Self::MAIN_FILE.to_owned(), text: source.into() }),
+        }
+        self
+    }
+}

@@ -1,0 +1,198 @@
+//! What a run did.
+
+use lanelab_device::{Dim3, WARP_SIZE};
+use lanelab_message::Message;
+use serde::{Deserialize, Serialize};
+
+use crate::{Diagnostic, Place};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// The id of the card that the program ran as.
+    pub device: String,
+    pub ending: Ending,
+    /// The compiler's, then the machine's. Unless the program exited, there is an error among them.
+    pub diagnostics: Vec<Diagnostic>,
+    pub output: Output,
+    /// The first [`Self::MAX_LAUNCHES`] attempts, rejected ones too, in the order that the program made them.
+    pub launches: Vec<Launch>,
+    /// How many attempts there were in all.
+    pub launch_count: u64,
+}
+
+impl Report {
+    pub const MAX_LAUNCHES: usize = 256;
+
+    /// Why the program did not run to its end.
+    pub fn error(&self) -> Option<&Diagnostic> {
+        let mut errors = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+        match self.ending {
+            Ending::Exited { .. } => None,
+            Ending::NotCompiled => errors.next(),
+            Ending::Crashed { .. } | Ending::Stopped => errors.next_back(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    /// `main` returned, or the program called `exit`.
+    Exited {
+        status: i32,
+    },
+    /// A real process would have died of a signal here. The status is what a shell shows: 128 and the signal.
+    Crashed {
+        status: i32,
+    },
+    /// lanelab ended the run: it would hang, passed a limit or reached something unsupported.
+    Stopped,
+    NotCompiled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Channel {
+    Stdout,
+    Stderr,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Chunk {
+    pub channel: Channel,
+    pub text: String,
+}
+
+/// What a program wrote, in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Output {
+    pub chunks: Vec<Chunk>,
+    /// Bytes past the first [`Self::MAX_BYTES`] of the run, which are not kept.
+    pub omitted_bytes: u64,
+}
+
+impl Output {
+    pub const MAX_BYTES: usize = 1 << 20;
+
+    pub fn text(&self, channel: Channel) -> String {
+        self.chunks.iter().filter(|chunk| chunk.channel == channel).map(|chunk| chunk.text.as_str()).collect()
+    }
+
+    pub fn stdout(&self) -> String {
+        self.text(Channel::Stdout)
+    }
+
+    pub fn push(&mut self, channel: Channel, text: &str) {
+        match self.chunks.last_mut() {
+            _ if text.is_empty() => {}
+            Some(last) if last.channel == channel => last.text.push_str(text),
+            _ => self.chunks.push(Chunk { channel, text: text.to_owned() }),
+        }
+    }
+
+    /// Adds what came next.
+    pub fn append(&mut self, later: &Self) {
+        later.chunks.iter().for_each(|chunk| self.push(chunk.channel, &chunk.text));
+        self.omitted_bytes += later.omitted_bytes;
+    }
+}
+
+/// How far a run has come.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    /// What was written since the last `Progress`.
+    pub output: Output,
+    /// What is running now.
+    pub place: Option<Place>,
+    /// Instructions so far; one of a whole warp counts once.
+    pub steps: u64,
+    /// Launch attempts so far.
+    pub launch_count: u64,
+    /// While a kernel runs, how many of its blocks are done, and how many it has.
+    pub blocks: Option<(u64, u64)>,
+}
+
+/// One `<<<…>>>` that the program reached.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Launch {
+    pub kernel: String,
+    pub place: Place,
+    pub grid: Dim3,
+    pub block: Dim3,
+    /// Dynamic shared memory for each block.
+    pub shared_bytes: u64,
+    /// Why it never ran.
+    pub rejection: Option<Rejection>,
+    /// The SM of each of the first [`Self::MAX_BLOCKS`] blocks, x fastest; `None` for one that never started.
+    /// This is one legal schedule, not CUDA's promise.
+    pub block_sms: Vec<Option<u32>>,
+    /// Sorted by block, then warp, then time. Of more than [`Self::MAX_VOTES`], the first in that order.
+    pub votes: Vec<Vote>,
+    /// How many votes there were in all.
+    pub vote_count: u64,
+}
+
+impl Launch {
+    pub const MAX_BLOCKS: usize = 4096;
+    pub const MAX_VOTES: usize = 1024;
+
+    pub fn warps_per_block(&self) -> u64 {
+        self.block.count().div_ceil(WARP_SIZE.into())
+    }
+
+    /// The lanes of a block's warp that have a thread, as a mask.
+    pub fn present_lanes(&self, warp: u32) -> u32 {
+        let lanes = self.block.count().saturating_sub(u64::from(warp) * u64::from(WARP_SIZE)).min(WARP_SIZE.into());
+        ((1_u64 << lanes) - 1) as u32
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rejection {
+    /// What `cudaGetLastError` gives, such as 1.
+    pub code: u32,
+    /// `cudaGetErrorName`: `cudaErrorInvalidValue`.
+    pub name: String,
+    /// `cudaGetErrorString`: `invalid argument`.
+    pub text: String,
+    /// The limit that the launch broke.
+    pub reason: Message,
+}
+
+/// One warp's call of a vote function or of `__activemask`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Vote {
+    pub kind: VoteKind,
+    pub line: u32,
+    /// Counted with x fastest.
+    pub block: u64,
+    /// Within the block.
+    pub warp: u32,
+    /// The lanes that took part.
+    pub lanes: u32,
+    /// A mask, or 0 or 1 for `Any`, `All` and `Uniform`.
+    pub result: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum VoteKind {
+    ActiveMask,
+    Ballot,
+    Any,
+    All,
+    Uniform,
+}
+
+impl VoteKind {
+    /// CUDA's name for it.
+    pub fn function(self) -> &'static str {
+        match self {
+            Self::ActiveMask => "__activemask",
+            Self::Ballot => "__ballot_sync",
+            Self::Any => "__any_sync",
+            Self::All => "__all_sync",
+            Self::Uniform => "__uni_sync",
+        }
+    }
+}
