@@ -1,0 +1,69 @@
+//! `cargo xtask test`.
+
+use std::time::Instant;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::shell::Shell;
+use crate::{browser, tools};
+
+type Check = fn(&mut Shell) -> Result<()>;
+
+/// Quickest first.
+const CHECKS: [(&str, Check); 5] =
+    [("format", format), ("lint", lint), ("clippy", clippy), ("rust", rust), ("browser", browser)];
+
+/// Runs the named checks, or all of them. One that fails does not keep the rest from running.
+pub fn run(shell: &mut Shell, names: &[&str]) -> Result<()> {
+    let known = CHECKS.map(|(name, _)| name);
+    if let Some(unknown) = names.iter().find(|name| !known.contains(name)) {
+        bail!("there is no check called `{unknown}`; choose from: {}", known.join(" "));
+    }
+    let (mut summary, mut failed) = (String::new(), Vec::new());
+    for (name, check) in CHECKS.into_iter().filter(|(name, _)| names.is_empty() || names.contains(name)) {
+        eprintln!("\n== {name}");
+        let start = Instant::now();
+        let outcome = check(shell).map_or_else(
+            |error| {
+                failed.push(name);
+                format!("FAILED: {error:#}")
+            },
+            |()| "ok".to_owned(),
+        );
+        summary += &format!("{name:8} {:4} s  {outcome}\n", start.elapsed().as_secs());
+    }
+    eprintln!("\n{summary}");
+    ensure!(failed.is_empty(), "to repeat what failed, run `cargo xtask test {}`", failed.join(" "));
+    Ok(())
+}
+
+fn format(shell: &mut Shell) -> Result<()> {
+    tools::rust_component(shell, "fmt", "rustfmt")?;
+    shell.run("cargo", &["fmt", "--all", "--check"])
+}
+
+fn lint(shell: &mut Shell) -> Result<()> {
+    tools::npm_packages(shell)?;
+    shell.run("npm", &["run", "lint"]).and(shell.run("npm", &["run", "typecheck"]))
+}
+
+fn clippy(shell: &mut Shell) -> Result<()> {
+    tools::rust_component(shell, "clippy", "clippy")?;
+    tools::wasm_target(shell)?;
+    let clippy = |options: &[&str]| {
+        let everything = ["clippy", "--locked", "--workspace", "--all-targets", "--keep-going"];
+        shell.run("cargo", &[&everything, options, &["--", "-D", "warnings"]].concat())
+    };
+    clippy(&[]).and(clippy(&["--target", tools::WASM, "--exclude", "lanelab-cli", "--exclude", "lanelab-xtask"]))
+}
+
+fn rust(shell: &mut Shell) -> Result<()> {
+    browser::software_gpu(shell)?;
+    shell.run("cargo", &["test", "--locked", "--workspace", "--no-fail-fast"])
+}
+
+fn browser(shell: &mut Shell) -> Result<()> {
+    crate::dist(shell)?;
+    browser::chromium(shell)?;
+    shell.run("npm", &["run", "test:browser"])
+}
