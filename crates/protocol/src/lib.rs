@@ -3,6 +3,7 @@
 //! Everything here is plain data or a cheap function of it, so the page can use it without linking the compiler.
 
 mod diagnostic;
+pub mod gpu;
 mod project;
 mod report;
 pub mod shape;
@@ -20,6 +21,8 @@ pub enum Request {
     /// Answered by any number of [`Reply::Progress`], then [`Reply::Finished`]. A run that takes more than
     /// `max_steps` instructions ends in [`Ending::Stopped`].
     Run { project: Project, max_steps: Option<u64> },
+    /// Answered by [`Reply::Gpu`].
+    Gpu(gpu::GpuRequest),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,4 +30,5 @@ pub enum Reply {
     Compiled(Vec<Diagnostic>),
     Progress(Progress),
     Finished(Report),
+    Gpu(gpu::GpuReply),
 }

@@ -1,0 +1,5 @@
+verdict-identical = identical
+verdict-close = close
+verdict-unspecified = unspecified
+verdict-skipped = skipped
+verdict-different = different
