@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+pub use crate::intrinsic::intrinsic;
 use crate::{BinaryOp, CompareOp, Scalar, UnaryOp};
 
 /// The value of an `F32` or `F64`.
@@ -73,6 +74,10 @@ pub fn convert(from: Scalar, to: Scalar, a: u64) -> u64 {
         return match to {
             Scalar::Bool => u64::from(value != 0.0),
             Scalar::F32 | Scalar::F64 => float_bits(to, value),
+            // PTX's `cvt` makes a NaN zero only from a float to at most 32 bits.
+            _ if value.is_nan() && (from == Scalar::F64 || to.size() == 8) => {
+                to.truncate(1 << (8 * to.size().max(4) - 1))
+            }
             Scalar::I64 => value as i64 as u64,
             Scalar::U64 | Scalar::Ptr => value as u64,
             Scalar::U32 | Scalar::U16 | Scalar::U8 => to.truncate(u64::from(value as u32)),

@@ -14,6 +14,7 @@ mod diagnostic;
 pub mod eval;
 mod expr;
 mod host_call;
+mod intrinsic;
 mod module;
 mod scalar;
 mod source;
