@@ -1,10 +1,162 @@
-use strum::{Display, EnumIter, EnumString};
+//! `host.*`: the libc and CUDA runtime calls, each with the parameters that its header declares.
 
-/// `host.*`: a libc or CUDA runtime call, with the parameters that its header declares.
+use std::fmt;
+use std::str::FromStr;
+
+use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HostCall {
+    /// `host.*`
+    Libc(LibcCall),
+    /// `host.cuda.*`
+    Cuda(CudaCall),
+}
+
+impl HostCall {
+    pub fn all() -> impl Iterator<Item = Self> {
+        LibcCall::iter().map(Self::Libc).chain(CudaCall::iter().map(Self::Cuda))
+    }
+}
+
+impl FromStr for HostCall {
+    type Err = strum::ParseError;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name.strip_prefix("cuda.") {
+            Some(row) => row.parse().map(Self::Cuda),
+            None => name.parse().map(Self::Libc),
+        }
+    }
+}
+
+impl fmt::Display for HostCall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Libc(call) => write!(f, "{call}"),
+            Self::Cuda(call) => write!(f, "cuda.{call}"),
+        }
+    }
+}
+
+/// The part of libc that needs the machine, or would be slow as C++. The headers build the rest on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter, EnumString)]
 #[strum(serialize_all = "snake_case")]
-pub enum HostCall {
-    Printf,
+pub enum LibcCall {
     Malloc,
+    Calloc,
+    Realloc,
     Free,
+    Memmove,
+    Memset,
+    Memcmp,
+    Strlen,
+
+    Printf,
+    Fprintf,
+    Sprintf,
+    Snprintf,
+    Vfprintf,
+    Vsnprintf,
+    Scanf,
+    Fscanf,
+    Sscanf,
+    ParseInteger,
+    ParseFloat,
+
+    Fopen,
+    Fclose,
+    Fread,
+    Fwrite,
+    Fgetc,
+    Ungetc,
+    Fseek,
+    Ftell,
+    Feof,
+    Remove,
+
+    Rand,
+    Srand,
+    /// Stands in for the system's randomness; comes from the seed.
+    Entropy,
+    /// Nanoseconds since 1970.
+    Now,
+    /// Microseconds since the program began.
+    Clock,
+    Sleep,
+
+    /// Ends the program at once: `exit` has run its handlers by then.
+    Exit,
+    Abort,
+    AssertFail,
+}
+
+/// The CUDA runtime. Each returns a `cudaError_t`, except for the two that describe one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum CudaCall {
+    GetErrorName,
+    GetErrorString,
+    GetLastError,
+    PeekAtLastError,
+    /// Makes its argument the result of a call that a header implements.
+    Report,
+
+    /// Fills one field of `cudaDeviceProp`.
+    Property,
+    DeviceGetAttribute,
+    DeviceGetLimit,
+    DeviceSetLimit,
+    DeviceSynchronize,
+    DeviceReset,
+
+    Malloc,
+    MallocManaged,
+    MallocHost,
+    Free,
+    FreeAsync,
+    FreeHost,
+    HostRegister,
+    HostUnregister,
+    MemGetInfo,
+    /// Gives the `cudaMemoryType` of a pointer.
+    MemoryType,
+    GetSymbolAddress,
+    GetSymbolSize,
+
+    Memcpy,
+    MemcpyAsync,
+    MemcpyRows,
+    MemcpyRowsAsync,
+    MemcpyToSymbol,
+    MemcpyToSymbolAsync,
+    MemcpyFromSymbol,
+    MemcpyFromSymbolAsync,
+    Memset,
+    MemsetAsync,
+    MemsetRows,
+    MemsetRowsAsync,
+    /// Copies the description of a texture to where kernels can read it.
+    CreateTexture,
+
+    StreamCreate,
+    StreamDestroy,
+    StreamGetFlags,
+    StreamGetPriority,
+    StreamQuery,
+    StreamSynchronize,
+    StreamWaitEvent,
+    StreamAddCallback,
+    LaunchHostFunc,
+    EventCreate,
+    EventDestroy,
+    EventRecord,
+    EventQuery,
+    EventSynchronize,
+    EventElapsedTime,
+
+    LaunchKernel,
+    FuncGetAttributes,
+    FuncSetAttribute,
+    Occupancy,
 }

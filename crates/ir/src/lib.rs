@@ -25,7 +25,7 @@ pub use builtin::{AtomicOp, BarrierOp, Builtin, DeviceCall, Intrinsic, Register,
 pub use data_type::{DataType, DataTypeId, Field};
 pub use diagnostic::{Diagnostic, Fix, Note, Severity};
 pub use expr::{Access, BinaryOp, CompareOp, Expr, ExprKind, UnaryOp};
-pub use host_call::HostCall;
+pub use host_call::{CudaCall, HostCall, LibcCall};
 pub use module::{
     Extent, Function, FunctionId, FunctionKind, Global, GlobalId, LaunchBounds, Local, LocalId, Module, Side, Slot,
     SlotId, Variable,

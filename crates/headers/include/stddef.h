@@ -1,0 +1,1 @@
+#include <lanelab/language.h>

@@ -1,0 +1,78 @@
+// Files are the machine's own, in memory. Nothing is buffered.
+#pragma once
+
+#include <string.h>
+
+typedef struct _IO_FILE FILE;
+
+#define stdin ((FILE *)1)
+#define stdout ((FILE *)2)
+#define stderr ((FILE *)3)
+#define EOF (-1)
+#define BUFSIZ 8192
+#define FILENAME_MAX 4096
+#define SEEK_SET 0
+#define SEEK_CUR 1
+#define SEEK_END 2
+#define _IOFBF 0
+#define _IOLBF 1
+#define _IONBF 2
+
+__BOTH int printf(const char *format, ...) __BUILTIN("host.printf") __BUILTIN("device.printf");
+int fprintf(FILE *file, const char *format, ...) __BUILTIN("host.fprintf");
+int sprintf(char *to, const char *format, ...) __BUILTIN("host.sprintf");
+int snprintf(char *to, size_t size, const char *format, ...) __BUILTIN("host.snprintf");
+int vfprintf(FILE *file, const char *format, va_list args) __BUILTIN("host.vfprintf");
+int vsnprintf(char *to, size_t size, const char *format, va_list args) __BUILTIN("host.vsnprintf");
+inline int vprintf(const char *format, va_list args) { return vfprintf(stdout, format, args); }
+inline int vsprintf(char *to, const char *format, va_list args) { return vsnprintf(to, (size_t)-1, format, args); }
+
+int scanf(const char *format, ...) __BUILTIN("host.scanf");
+int fscanf(FILE *file, const char *format, ...) __BUILTIN("host.fscanf");
+int sscanf(const char *text, const char *format, ...) __BUILTIN("host.sscanf");
+
+FILE *__lanelab_fopen(const char *name, const char *mode, int *error) __BUILTIN("host.fopen");
+inline FILE *fopen(const char *name, const char *mode) { return __lanelab_fopen(name, mode, &__lanelab_errno); }
+int fclose(FILE *file) __BUILTIN("host.fclose");
+size_t fread(void *to, size_t size, size_t count, FILE *file) __BUILTIN("host.fread");
+size_t fwrite(const void *from, size_t size, size_t count, FILE *file) __BUILTIN("host.fwrite");
+int fgetc(FILE *file) __BUILTIN("host.fgetc");
+int getc(FILE *file) __BUILTIN("host.fgetc");
+int ungetc(int c, FILE *file) __BUILTIN("host.ungetc");
+int fseek(FILE *file, long offset, int origin) __BUILTIN("host.fseek");
+long ftell(FILE *file) __BUILTIN("host.ftell");
+int feof(FILE *file) __BUILTIN("host.feof");
+int remove(const char *name) __BUILTIN("host.remove");
+
+inline int getchar() { return fgetc(stdin); }
+inline void rewind(FILE *file) { fseek(file, 0, SEEK_SET); }
+inline int ferror(FILE *) { return 0; }
+inline void clearerr(FILE *file) { fseek(file, 0, SEEK_CUR); }
+inline int fflush(FILE *) { return 0; }
+inline void setbuf(FILE *, char *) {}
+inline int setvbuf(FILE *, char *, int, size_t) { return 0; }
+
+inline int fputc(int c, FILE *file) { return fprintf(file, "%c", c) < 0 ? EOF : (unsigned char)c; }
+inline int putc(int c, FILE *file) { return fputc(c, file); }
+inline int putchar(int c) { return fputc(c, stdout); }
+inline int fputs(const char *text, FILE *file) { return fprintf(file, "%s", text) < 0 ? EOF : 1; }
+inline int puts(const char *text) { return printf("%s\n", text); }
+
+inline char *fgets(char *to, int size, FILE *file) {
+    int length = 0, c = 0;
+    while (length + 1 < size && c != '\n' && (c = fgetc(file)) != EOF) to[length++] = (char)c;
+    if (size < 1 || (length == 0 && c == EOF)) return nullptr;
+    to[length] = 0;
+    return to;
+}
+
+inline void perror(const char *prefix) {
+    if (prefix && *prefix) fprintf(stderr, "%s: ", prefix);
+    fprintf(stderr, "%s\n", strerror(__lanelab_errno));
+}
+
+inline void __lanelab_uncaught(const char *type, const std::exception *error) {
+    fprintf(stderr, "terminate called after throwing an instance of '%s'\n", type);
+    if (error) fprintf(stderr, "  what():  %s\n", error->what());
+    abort();
+}

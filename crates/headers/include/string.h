@@ -1,0 +1,124 @@
+#pragma once
+
+#include <stdlib.h>
+
+void *__lanelab_memset(void *to, int byte, size_t size) __BUILTIN("host.memset");
+int memcmp(const void *a, const void *b, size_t size) __BUILTIN("host.memcmp");
+size_t strlen(const char *text) __BUILTIN("host.strlen");
+
+__BOTH inline void *memcpy(void *to, const void *from, size_t size) {
+    if (__builtin_is_device()) {
+        for (size_t i = 0; i < size; i++) ((char *)to)[i] = ((const char *)from)[i];
+        return to;
+    } else {
+        return memmove(to, from, size);
+    }
+}
+
+__BOTH inline void *memset(void *to, int byte, size_t size) {
+    if (__builtin_is_device()) {
+        for (size_t i = 0; i < size; i++) ((char *)to)[i] = (char)byte;
+        return to;
+    } else {
+        return __lanelab_memset(to, byte, size);
+    }
+}
+
+inline void bzero(void *to, size_t size) { memset(to, 0, size); }
+
+inline void *memchr(const void *bytes, int wanted, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        if (((const char *)bytes)[i] == (char)wanted) return (char *)bytes + i;
+    return nullptr;
+}
+
+inline size_t strnlen(const char *text, size_t limit) {
+    size_t length = 0;
+    while (length < limit && text[length]) length++;
+    return length;
+}
+
+inline char *strcpy(char *to, const char *from) { return (char *)memmove(to, from, strlen(from) + 1); }
+inline char *strdup(const char *text) { return strcpy((char *)malloc(strlen(text) + 1), text); }
+
+inline char *strncpy(char *to, const char *from, size_t size) {
+    size_t length = strnlen(from, size);
+    memset(to + length, 0, size - length);
+    return (char *)memmove(to, from, length);
+}
+
+inline char *strncat(char *to, const char *from, size_t limit) {
+    size_t length = strnlen(from, limit);
+    ((char *)memmove(to + strlen(to), from, length))[length] = 0;
+    return to;
+}
+
+inline char *strcat(char *to, const char *from) { return strncat(to, from, (size_t)-1); }
+
+inline int __compare_text(const char *a, const char *b, size_t limit, bool ignore_case) {
+    for (size_t i = 0; i < limit; i++) {
+        int x = (unsigned char)a[i], y = (unsigned char)b[i];
+        if (ignore_case) x = tolower(x), y = tolower(y);
+        if (x != y || x == 0) return x - y;
+    }
+    return 0;
+}
+
+inline int strcmp(const char *a, const char *b) { return __compare_text(a, b, (size_t)-1, false); }
+inline int strncmp(const char *a, const char *b, size_t limit) { return __compare_text(a, b, limit, false); }
+inline int strcasecmp(const char *a, const char *b) { return __compare_text(a, b, (size_t)-1, true); }
+inline int strncasecmp(const char *a, const char *b, size_t limit) { return __compare_text(a, b, limit, true); }
+
+inline char *strchr(const char *text, int wanted) { return (char *)memchr(text, wanted, strlen(text) + 1); }
+
+inline char *strrchr(const char *text, int wanted) {
+    for (long i = strlen(text); i >= 0; i--)
+        if (text[i] == (char)wanted) return (char *)text + i;
+    return nullptr;
+}
+
+inline char *strstr(const char *text, const char *wanted) {
+    size_t length = strlen(wanted);
+    for (; strncmp(text, wanted, length) != 0; text++)
+        if (!*text) return nullptr;
+    return (char *)text;
+}
+
+inline size_t __span_text(const char *text, const char *set, bool inside) {
+    size_t length = 0;
+    while (text[length] && (strchr(set, text[length]) != nullptr) == inside) length++;
+    return length;
+}
+
+inline size_t strspn(const char *text, const char *set) { return __span_text(text, set, true); }
+inline size_t strcspn(const char *text, const char *set) { return __span_text(text, set, false); }
+
+inline char *strpbrk(const char *text, const char *set) {
+    text += strcspn(text, set);
+    return *text ? (char *)text : nullptr;
+}
+
+inline char *strtok_r(char *text, const char *separators, char **rest) {
+    if (!text) text = *rest;
+    text += strspn(text, separators);
+    *rest = text + strcspn(text, separators);
+    if (**rest) *(*rest)++ = 0;
+    return *text ? text : nullptr;
+}
+
+inline char *strtok(char *text, const char *separators) {
+    static char *rest;
+    return strtok_r(text, separators, &rest);
+}
+
+inline char *strerror(int number) {
+    switch (number) {
+    case 0: return (char *)"Success";
+    case 2: return (char *)"No such file or directory";
+    case 12: return (char *)"Cannot allocate memory";
+    case 22: return (char *)"Invalid argument";
+    case 33: return (char *)"Numerical argument out of domain";
+    case 34: return (char *)"Numerical result out of range";
+    default: return (char *)"Unknown error";
+    }
+}
