@@ -1,0 +1,112 @@
+//! An exercise as its author wrote it. These types are the file format: see `docs/exercises.md`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::stored::is_default;
+use crate::{File, Formula, Project, Question, Text, seed};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Exercise {
+    /// Letters, digits, `-` and `_`; unique in its set.
+    pub id: String,
+    pub title: Text,
+    /// The chapter of the built-in course.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub chapter: Option<u32>,
+    /// Read before the questions.
+    #[serde(default, skip_serializing_if = "Text::is_empty")]
+    pub lesson: Text,
+    /// Read after the run: the point, and what to try next.
+    #[serde(default, skip_serializing_if = "Text::is_empty")]
+    pub takeaway: Text,
+    /// From a nudge to nearly the answer.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hints: Vec<Text>,
+    /// What the page shows besides the editor and the output.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub views: Vec<View>,
+    /// Names for formulas, texts and the program to use.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub numbers: BTreeMap<String, Number>,
+    /// Concept questions need none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub program: Option<Project>,
+    /// Files that replace the program's files of the same name, and meet the goals.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub solution: Vec<File>,
+    #[serde(default, rename = "question")]
+    pub questions: Vec<Question>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::VariantArray, strum::IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum View {
+    /// The grid and block controls.
+    Launch,
+    /// The lane strip of every warp.
+    Warps,
+    /// The table of block, thread, global index, warp, lane and SM.
+    Threads,
+    /// The result of each vote, as hex, bits and lanes.
+    Masks,
+    /// Which SM each block ran on, and the seed that chose that.
+    Sms,
+    /// The card's report beside the browser's adapter. It is material for the questions, so it is never hidden.
+    Device,
+    /// "Run on my GPU".
+    Gpu,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a list of whole numbers, a table with `from` and `to`, or a formula")]
+pub enum Number {
+    Drawn(Choices),
+    Formula(Formula),
+}
+
+/// Values that a seed picks from. Seed 0 picks the first.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged, deny_unknown_fields)]
+pub enum Choices {
+    List(Vec<i64>),
+    Range {
+        from: i64,
+        to: i64,
+        #[serde(default, skip_serializing_if = "is_default")]
+        step: Option<u32>,
+    },
+}
+
+impl Choices {
+    pub(crate) fn draw(&self, seed: u32, purpose: &str) -> Option<i64> {
+        let pick = |count: u64| if seed == 0 { 0 } else { seed::draw(seed, purpose) }.checked_rem(count);
+        match self {
+            Self::List(values) => Some(values[pick(values.len() as u64)? as usize]),
+            Self::Range { from, to, step } => {
+                let step = u64::from(step.unwrap_or(1));
+                let steps = u64::try_from(to.checked_sub(*from)?).ok()?.checked_div(step)?;
+                from.checked_add_unsigned(pick(steps + 1)? * step)
+            }
+        }
+    }
+}
+
+impl Exercise {
+    /// `predict`, `goal` or `concept`.
+    pub fn kind(&self) -> &'static str {
+        match self.program {
+            _ if self.questions.iter().any(Question::is_goal) => "goal",
+            Some(_) => "predict",
+            None => "concept",
+        }
+    }
+
+    /// The languages that its title was written in.
+    pub fn languages(&self) -> Vec<lanelab_message::Language> {
+        lanelab_message::Language::ALL.into_iter().filter(|&language| self.title.has(language)).collect()
+    }
+}

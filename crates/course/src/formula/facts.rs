@@ -1,0 +1,89 @@
+//! What a formula can ask about a run.
+
+use lanelab_message::{Message, message};
+use lanelab_protocol::{Device, Dim3, Ending, Launch, Report, Vote};
+
+use super::NoValue;
+
+#[derive(Clone, Copy)]
+pub(super) struct Facts<'a> {
+    pub run: Option<&'a Report>,
+    /// Which launch the names of a launch are about.
+    pub launch: i64,
+}
+
+impl<'a> Facts<'a> {
+    pub(super) fn name(self, name: &str) -> Result<i64, NoValue> {
+        let value: u64 = match name {
+            "grid.x" => self.attempt()?.grid.x.into(),
+            "grid.y" => self.attempt()?.grid.y.into(),
+            "grid.z" => self.attempt()?.grid.z.into(),
+            "block.x" => self.attempt()?.block.x.into(),
+            "block.y" => self.attempt()?.block.y.into(),
+            "block.z" => self.attempt()?.block.z.into(),
+            "blocks" => self.attempt()?.grid.count(),
+            "threads" => self.attempt()?.block.count(),
+            "launched" => self.attempt()?.rejection.is_none().into(),
+            "warps" => self.accepted()?.warps_per_block(),
+            "last_lanes" => self.accepted()?.block.count().saturating_sub(1) % 32 + 1,
+            "launches" => self.finished()?.launch_count,
+            "status" => return self.status().map(i64::from),
+            "sms" => self.device()?.sms.into(),
+            "cc.major" => self.device()?.limits.capability.major.into(),
+            "cc.minor" => self.device()?.limits.capability.minor.into(),
+            _ => return Err(NoValue::Broken(message!("formula-unknown-name", name = name))),
+        };
+        Ok(value.try_into().unwrap_or(i64::MAX))
+    }
+
+    /// `thread`, if the launch has such a block and the block such a thread.
+    pub(super) fn thread(self, block: i64, thread: i64) -> Result<i64, NoValue> {
+        let launch = self.accepted()?;
+        let within = |index: i64, shape: Dim3| u64::try_from(index).is_ok_and(|index| index < shape.count());
+        let exists = within(block, launch.grid) && within(thread, launch.block);
+        present(exists.then_some(thread), || message!("formula-no-thread", block = block, thread = thread))
+    }
+
+    pub(super) fn vote(self, block: i64, warp: i64, nth: i64) -> Result<&'a Vote, NoValue> {
+        let of_warp = |vote: &&Vote| Ok(vote.block) == block.try_into() && i64::from(vote.warp) == warp;
+        let mut votes = self.accepted()?.votes.iter().filter(of_warp);
+        let vote = usize::try_from(nth).ok().and_then(|nth| votes.nth(nth));
+        present(vote, || message!("formula-no-vote", block = block, warp = warp, nth = nth.saturating_add(1)))
+    }
+
+    pub(super) fn output(self) -> Result<String, NoValue> {
+        Ok(self.finished()?.output.stdout())
+    }
+
+    fn status(self) -> Result<i32, NoValue> {
+        match present(self.run, || message!("formula-needs-run"))?.ending {
+            Ending::Exited { status } | Ending::Crashed { status } => Ok(status),
+            Ending::NotCompiled => Err(NoValue::Absent(message!("formula-not-compiled"))),
+            Ending::Stopped => Err(NoValue::Absent(message!("formula-not-finished"))),
+        }
+    }
+
+    fn finished(self) -> Result<&'a Report, NoValue> {
+        self.status()?;
+        present(self.run, || message!("formula-needs-run"))
+    }
+
+    fn device(self) -> Result<&'static Device, NoValue> {
+        Device::find(&self.finished()?.device).map_err(NoValue::Absent)
+    }
+
+    fn attempt(self) -> Result<&'a Launch, NoValue> {
+        let launches = &self.finished()?.launches;
+        let launch = usize::try_from(self.launch).ok().and_then(|index| launches.get(index));
+        present(launch, || message!("formula-no-launch", nth = self.launch.saturating_add(1)))
+    }
+
+    fn accepted(self) -> Result<&'a Launch, NoValue> {
+        let launch = self.attempt()?;
+        present(launch.rejection.is_none().then_some(launch), || message!("formula-launch-rejected"))
+    }
+}
+
+fn present<T>(value: Option<T>, why_not: impl FnOnce() -> Message) -> Result<T, NoValue> {
+    value.ok_or_else(|| NoValue::Absent(why_not()))
+}

@@ -1,0 +1,229 @@
+//! Marking answers against a run that someone else made.
+
+use lanelab_message::{Language, Message, message};
+
+use crate::formula::NoValue;
+use crate::sheet::Writer;
+use crate::{
+    Alternative, Answers, Block, Column, Document, Formula, Goal, Inline, Kind, Mistake, Notation, Question, Report,
+    Row, Sheet, Value,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Right,
+    Wrong,
+    Unanswered,
+    /// The learner's own words, which nothing marks.
+    Noted,
+    /// This run does not say what the answer is.
+    Unavailable,
+}
+
+/// The mark of one question. Marks come in the order of [`Sheet::prompts`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mark {
+    pub verdict: Verdict,
+    pub detail: Detail,
+    /// Why the answer is what it is, or why this run has none.
+    pub explanation: Document,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Detail {
+    None,
+    Value(ValueMark),
+    /// By row, then column.
+    Table(Vec<Vec<ValueMark>>),
+    /// One for each option; none where solutions are hidden.
+    Choice(Vec<Point>),
+    Goals(Vec<Point>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ValueMark {
+    pub verdict: Verdict,
+    pub given: Option<Value>,
+    /// Absent where solutions are hidden, or the run does not say.
+    pub expected: Option<Value>,
+    /// The known mistake that the answer matches, or why it could not be read or marked.
+    pub remark: Document,
+}
+
+/// Whether an option is correct or a goal is met, and the reason.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Point {
+    pub holds: bool,
+    pub reason: Document,
+}
+
+impl Verdict {
+    pub fn passes(self) -> bool {
+        matches!(self, Self::Right | Self::Noted)
+    }
+
+    fn of(right: bool) -> Self {
+        if right { Self::Right } else { Self::Wrong }
+    }
+}
+
+impl Sheet<'_> {
+    /// `run` is the report of the learner's current program; an exercise with no program needs none.
+    pub fn mark(&self, answers: &Answers, run: Option<&Report>, language: Language) -> Vec<Mark> {
+        let marker = Marker { writer: self.writer(run, language), answers, hide_solutions: self.hide_solutions };
+        let unavailable = |gap| Mark {
+            verdict: Verdict::Unavailable,
+            detail: Detail::None,
+            explanation: marker.say(&NoValue::into_message(gap)),
+        };
+        self.exercise.questions.iter().map(|question| marker.mark(question).unwrap_or_else(unavailable)).collect()
+    }
+
+    /// The right answers for a run, as a learner would type them, wherever it has one and solutions are shown.
+    pub fn right_answers(&self, run: Option<&Report>) -> Answers {
+        let mut answers = Answers::new();
+        let marks = self.mark(&answers, run, Language::English);
+        for (question, mark) in self.exercise.questions.iter().zip(marks) {
+            let typed = |mark: &ValueMark| mark.expected.map(|value| value.to_string());
+            let mut give = |field, answer: Option<String>| answers.extend(answer.map(|answer| (field, answer)));
+            match mark.detail {
+                Detail::Value(mark) => give(question.id.clone(), typed(&mark)),
+                Detail::Choice(options) => {
+                    give(question.id.clone(), options.iter().position(|option| option.holds).map(|at| at.to_string()));
+                }
+                Detail::Table(rows) => {
+                    for (row, cells) in rows.iter().enumerate() {
+                        for (column, cell) in cells.iter().enumerate() {
+                            give(question.cell_field(row, column), typed(cell));
+                        }
+                    }
+                }
+                Detail::None | Detail::Goals(_) => {}
+            }
+        }
+        answers
+    }
+}
+
+#[derive(Clone)]
+struct Marker<'a> {
+    writer: Writer<'a>,
+    answers: &'a Answers,
+    hide_solutions: bool,
+}
+
+impl<'a> Marker<'a> {
+    fn mark(&self, question: &'a Question) -> Result<Mark, NoValue> {
+        if !question.only_if.as_ref().map_or(Ok(true), |formula| self.writer.scope.holds(formula))? {
+            return Err(NoValue::Absent(message!("mark-does-not-apply")));
+        }
+        let mut writer = self.writer.clone();
+        let mut value = |notation, answer, mistakes| {
+            writer = writer.with("answer", writer.scope.value(answer)?);
+            self.value(&question.id, notation, answer, mistakes).map(|mark| (mark.verdict, Detail::Value(mark)))
+        };
+        let (verdict, detail) = match &question.kind {
+            Kind::Number { answer, mistakes } => value(Notation::Number, answer, mistakes)?,
+            Kind::Mask { answer, mistakes } => value(Notation::Mask, answer, mistakes)?,
+            Kind::Table { rows, columns } => self.table(question, rows, columns)?,
+            Kind::Choice { options } => self.choice(&question.id, options)?,
+            Kind::Goal { goals } => self.goals(goals),
+            Kind::Text {} => (self.typed(&question.id).map_or(Verdict::Unanswered, |_| Verdict::Noted), Detail::None),
+        };
+        let explanation = if self.hide_solutions { Document::default() } else { writer.write(&question.explanation) };
+        Ok(Mark { verdict, detail, explanation })
+    }
+
+    fn value(
+        &self,
+        field: &str,
+        notation: Notation,
+        answer: &Formula,
+        known: &[Mistake],
+    ) -> Result<ValueMark, NoValue> {
+        let expected = notation.value(self.writer.scope.value(answer)?);
+        let (verdict, given, remark) = match self.typed(field).map(|typed| notation.read(typed)) {
+            None => (Verdict::Unanswered, None, Document::default()),
+            Some(Err(problem)) => (Verdict::Wrong, None, self.say(&problem)),
+            Some(Ok(reading)) if reading.value == expected || self.hide_solutions => {
+                (Verdict::of(reading.value == expected), Some(reading.value), Document::default())
+            }
+            Some(Ok(reading)) => {
+                (Verdict::Wrong, Some(reading.value), self.diagnose(notation, reading.value, expected, known))
+            }
+        };
+        Ok(ValueMark { verdict, given, expected: Some(expected).filter(|_| !self.hide_solutions), remark })
+    }
+
+    fn diagnose(&self, notation: Notation, given: Value, expected: Value, known: &[Mistake]) -> Document {
+        let writer = self.writer.with("answer", expected.as_number());
+        let made = |mistake: &&Mistake| writer.scope.value(&mistake.answer).is_ok_and(|it| notation.value(it) == given);
+        match (known.iter().find(made), given, expected) {
+            (Some(mistake), ..) => writer.write(&mistake.says),
+            (_, Value::Mask(given), Value::Mask(expected)) if given == expected.reverse_bits() => {
+                self.say(&message!("mark-mask-reversed"))
+            }
+            (_, Value::Mask(given), Value::Mask(expected)) if given == !expected => {
+                self.say(&message!("mark-mask-inverted"))
+            }
+            _ => Document::default(),
+        }
+    }
+
+    /// Cells that the run says nothing about are left out of the verdict, unless that is all of them.
+    fn table(&self, question: &Question, rows: &'a [Row], columns: &[Column]) -> Result<(Verdict, Detail), NoValue> {
+        let cell = |row: usize, (index, column): (usize, &Column)| {
+            let marker = Self { writer: self.writer.in_row(&rows[row])?, ..*self };
+            marker.value(&question.cell_field(row, index), column.notation, &column.answer, &column.mistakes)
+        };
+        let cells: Vec<Vec<_>> =
+            (0..rows.len()).map(|row| columns.iter().enumerate().map(|column| cell(row, column)).collect()).collect();
+        let verdicts: Vec<_> = cells.iter().flatten().flatten().map(|cell| cell.verdict).collect();
+        let verdict = match cells.iter().flatten().next() {
+            Some(Err(gap)) if verdicts.is_empty() => return Err(gap.clone()),
+            _ if verdicts.iter().all(|&verdict| verdict == Verdict::Unanswered) => Verdict::Unanswered,
+            _ => Verdict::of(verdicts.iter().all(|verdict| verdict.passes())),
+        };
+        let unavailable = |gap: NoValue| ValueMark {
+            verdict: Verdict::Unavailable,
+            given: None,
+            expected: None,
+            remark: self.say(&gap.into_message()),
+        };
+        let row = |row: Vec<Result<_, _>>| row.into_iter().map(|cell| cell.unwrap_or_else(unavailable)).collect();
+        Ok((verdict, Detail::Table(cells.into_iter().map(row).collect())))
+    }
+
+    fn choice(&self, field: &str, options: &[Alternative]) -> Result<(Verdict, Detail), NoValue> {
+        let point = |option: &Alternative| {
+            let holds = option.correct.as_ref().map_or(Ok(false), |formula| self.writer.scope.holds(formula))?;
+            Ok(Point { holds, reason: self.writer.write(&option.reason) })
+        };
+        let points = options.iter().map(point).collect::<Result<Vec<_>, _>>()?;
+        if !points.iter().any(|point| point.holds) {
+            return Err(NoValue::Absent(message!("mark-no-option-fits")));
+        }
+        let chosen = self.typed(field).and_then(|index| points.get(index.parse::<usize>().ok()?));
+        let verdict = chosen.map_or(Verdict::Unanswered, |point| Verdict::of(point.holds));
+        Ok((verdict, Detail::Choice(if self.hide_solutions { Vec::new() } else { points })))
+    }
+
+    fn goals(&self, goals: &[Goal]) -> (Verdict, Detail) {
+        let point = |goal: &Goal| match self.writer.scope.holds(&goal.holds) {
+            Ok(true) => Point { holds: true, reason: Document::default() },
+            Ok(false) => Point { holds: false, reason: self.writer.write(&goal.otherwise) },
+            Err(gap) => Point { holds: false, reason: self.say(&gap.into_message()) },
+        };
+        let points: Vec<_> = goals.iter().map(point).collect();
+        (Verdict::of(points.iter().all(|point| point.holds)), Detail::Goals(points))
+    }
+
+    fn typed(&self, field: &str) -> Option<&'a str> {
+        self.answers.get(field).map(|typed| typed.trim()).filter(|typed| !typed.is_empty())
+    }
+
+    /// Messages quote what the learner typed, so they do not go through Markdown.
+    fn say(&self, message: &Message) -> Document {
+        Document { blocks: vec![Block::Paragraph(vec![Inline::Text(message.render(self.writer.language))])] }
+    }
+}

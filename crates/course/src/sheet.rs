@@ -1,0 +1,158 @@
+//! An exercise as one learner sees it: numbers drawn, texts in their language.
+
+use lanelab_message::Language;
+
+use crate::formula::{NoValue, Scope};
+use crate::{Document, Exercise, Kind, Notation, Project, Question, Report, Row, Text};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sheet<'a> {
+    pub exercise: &'a Exercise,
+    /// Draws the exercise's numbers; 0 gives the author's own. It is not the program's scheduling seed.
+    pub seed: u32,
+    pub hide_solutions: bool,
+}
+
+/// A question to put on the page.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Prompt {
+    /// The question's id, and the name in [`Answers`](crate::Answers) of its field unless it is a table.
+    pub id: String,
+    pub text: Document,
+    pub input: Input,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// A number to type, or a mask to type or click.
+    Value(Notation),
+    Table {
+        columns: Vec<(Document, Notation)>,
+        rows: Vec<InputRow>,
+    },
+    /// The answer is an option's index, in decimal.
+    Choice(Vec<Document>),
+    /// Nothing to type: these must hold for the learner's program.
+    Goals(Vec<Document>),
+    /// A few sentences.
+    Text,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InputRow {
+    pub label: Document,
+    /// The name in [`Answers`](crate::Answers) of each cell.
+    pub fields: Vec<String>,
+}
+
+impl<'a> Sheet<'a> {
+    /// The exercise with its author's own numbers.
+    pub fn new(exercise: &'a Exercise) -> Self {
+        Self { exercise, seed: 0, hide_solutions: false }
+    }
+
+    pub fn title(&self, language: Language) -> String {
+        self.scope(None).fill(self.exercise.title.get(language)).text
+    }
+
+    pub fn lesson(&self, language: Language) -> Document {
+        self.writer(None, language).write(&self.exercise.lesson)
+    }
+
+    /// For after the marks. It is empty where solutions are hidden.
+    pub fn takeaway(&self, run: Option<&Report>, language: Language) -> Document {
+        if self.hide_solutions {
+            Document::default()
+        } else {
+            self.writer(run, language).write(&self.exercise.takeaway)
+        }
+    }
+
+    pub fn hints(&self, language: Language) -> Vec<Document> {
+        let writer = self.writer(None, language);
+        self.exercise.hints.iter().map(|hint| writer.write(hint)).collect()
+    }
+
+    pub fn prompts(&self, language: Language) -> Vec<Prompt> {
+        let writer = self.writer(None, language);
+        self.exercise.questions.iter().map(|question| writer.prompt(question)).collect()
+    }
+
+    /// The program that the editor starts with.
+    pub fn starter(&self) -> Option<Project> {
+        self.exercise.program.clone().map(|program| self.with_numbers(program))
+    }
+
+    /// A program that meets the goals, if there is one to show.
+    pub fn solution(&self) -> Option<Project> {
+        let files = &self.exercise.solution;
+        let mut program = self.exercise.program.clone().filter(|_| !self.hide_solutions && !files.is_empty())?;
+        for file in files {
+            match program.files.iter_mut().find(|own| own.name == file.name) {
+                Some(own) => own.clone_from(file),
+                None => program.files.push(file.clone()),
+            }
+        }
+        Some(self.with_numbers(program))
+    }
+
+    fn with_numbers(&self, mut program: Project) -> Project {
+        let scope = self.scope(None);
+        for text in program.files.iter_mut().map(|file| &mut file.text).chain(&mut program.arguments) {
+            *text = scope.fill(text).text;
+        }
+        program
+    }
+
+    pub(crate) fn scope(&self, run: Option<&'a Report>) -> Scope<'a> {
+        Scope::new(&self.exercise.id, &self.exercise.numbers, self.seed, run)
+    }
+
+    pub(crate) fn writer(&self, run: Option<&'a Report>, language: Language) -> Writer<'a> {
+        Writer { scope: self.scope(run), language }
+    }
+}
+
+/// Turns an author's texts into documents.
+#[derive(Clone)]
+pub(crate) struct Writer<'a> {
+    pub scope: Scope<'a>,
+    pub language: Language,
+}
+
+impl<'a> Writer<'a> {
+    pub(crate) fn write(&self, text: &Text) -> Document {
+        Document::parse(&self.scope.fill(text.get(self.language)).text)
+    }
+
+    pub(crate) fn with(&self, name: &'a str, value: i64) -> Self {
+        Self { scope: self.scope.with(name, value), ..*self }
+    }
+
+    pub(crate) fn in_row(&self, row: &'a Row) -> Result<Self, NoValue> {
+        row.with
+            .iter()
+            .try_fold(self.clone(), |writer, (name, formula)| Ok(writer.with(name, self.scope.value(formula)?)))
+    }
+
+    fn prompt(&self, question: &'a Question) -> Prompt {
+        let input = match &question.kind {
+            Kind::Number { .. } => Input::Value(Notation::Number),
+            Kind::Mask { .. } => Input::Value(Notation::Mask),
+            Kind::Table { rows, columns } => {
+                let row = |(index, row): (usize, &'a Row)| InputRow {
+                    label: self.in_row(row).as_ref().unwrap_or(self).write(&row.label),
+                    fields: (0..columns.len()).map(|column| question.cell_field(index, column)).collect(),
+                };
+                Input::Table {
+                    columns: columns.iter().map(|column| (self.write(&column.label), column.notation)).collect(),
+                    rows: rows.iter().enumerate().map(row).collect(),
+                }
+            }
+            Kind::Choice { options } => Input::Choice(options.iter().map(|option| self.write(&option.text)).collect()),
+            Kind::Goal { goals } => Input::Goals(goals.iter().map(|goal| self.write(&goal.text)).collect()),
+            Kind::Text {} => Input::Text,
+        };
+        Prompt { id: question.id.clone(), text: self.write(&question.prompt), input }
+    }
+}

@@ -1,0 +1,64 @@
+## Reading answers
+
+answer-not-a-number = “{ $typed }” is not a whole number.
+answer-not-a-mask = “{ $typed }” is not a mask. Write it in hex (0x0000f00f), binary (0b1011) or decimal.
+answer-mask-too-wide = “{ $typed }” needs more than 32 bits, and a warp has only 32 lanes.
+answer-read-as = Read as { $value }.
+answer-read-as-binary = Read as binary: { $value }.
+answer-read-as-decimal = Read as decimal: { $value }. For hex, start with 0x.
+answer-read-as-hex = Read as hex: { $value }.
+
+## Marking
+
+mark-does-not-apply = This question does not apply to the program as it is now.
+mark-no-option-fits = None of the options describes the program as it is now.
+mark-mask-reversed = This is the right mask read from the wrong end. Lane 0 is the lowest bit, which is written on the right.
+mark-mask-inverted = Every bit is the opposite of the right one. A 1 marks a lane where the condition is true.
+
+## Formulas
+
+formula-too-complex = A formula is too long or too deeply nested, or refers to itself.
+formula-unfinished = The formula “{ $formula }” stops too early.
+formula-unexpected = The formula “{ $formula }” cannot be read from “{ $rest }” on.
+formula-stray-words = The string “{ $words }” can only be an argument of printed or prints.
+formula-unknown-name = A formula uses the unknown name “{ $name }”.
+formula-unknown-function = There is no function “{ $name }” that takes { $count ->
+        [one] one argument
+       *[other] { $count } arguments
+    }.
+formula-nothing-to-draw = The number “{ $name }” has no values to draw from.
+formula-undefined = Working out the answer divides by zero or overflows.
+formula-needs-run = The answer comes from running the program.
+formula-not-compiled = The program does not compile, so there is nothing to compare with yet.
+formula-not-finished = The program did not run to its end, so there is nothing to compare with yet.
+formula-no-launch = { $nth ->
+        [1] The program launches no kernel.
+       *[other] The program does not reach launch number { $nth }.
+    }
+formula-launch-rejected = CUDA refused the launch, so no thread ran.
+formula-no-thread = This launch has no thread { $thread } in block { $block }.
+formula-no-vote = Warp { $warp } of block { $block } does not reach vote number { $nth } in this run.
+formula-not-printed = The program no longer prints a number after “{ $words }”.
+
+## Pictures
+
+picture-unknown-setting = A lane picture has the setting “{ $setting }”. It takes active=, exited= and present=.
+picture-too-deep = A picture nests boxes more than { $limit } deep.
+
+## Files and links
+
+stored-no-header = This is not a { $expected } file: it does not state its format and version.
+stored-other-format = This is a { $found } file, not a { $expected } file.
+stored-too-new = A newer lanelab made this (format version { $found }; this one reads up to { $known }). Update lanelab, or reload the page.
+stored-too-large = The file is larger than { $limit } MiB.
+stored-damaged = The file cannot be read: { $detail }
+stored-missing-include = The file includes “{ $name }”, which is not available here.
+link-not-a-link = This is not a lanelab share link.
+link-cut-off = This link is cut off. Copy all of it, or ask for it again.
+link-damaged = This link is damaged. Copy all of it, or ask for it again.
+link-too-large = A link can hold at most { $limit } MiB of text. Share a file instead.
+link-unknown-exercise = This link opens the exercise “{ $id }”, which this copy of lanelab does not have.
+
+## Verifying
+
+verify-false-claim = The text says { $shown }, but { $formula } is { $actual }.

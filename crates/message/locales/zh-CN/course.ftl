@@ -1,0 +1,58 @@
+## Reading answers
+
+answer-not-a-number = “{ $typed }”不是整数。
+answer-not-a-mask = “{ $typed }”不是掩码。请用十六进制（0x0000f00f）、二进制（0b1011）或十进制书写。
+answer-mask-too-wide = “{ $typed }”超过了 32 位，而一个线程束只有 32 个通道。
+answer-read-as = 读作 { $value }。
+answer-read-as-binary = 按二进制读作 { $value }。
+answer-read-as-decimal = 按十进制读作 { $value }。十六进制请以 0x 开头。
+answer-read-as-hex = 按十六进制读作 { $value }。
+
+## Marking
+
+mark-does-not-apply = 这道题不适用于当前的程序。
+mark-no-option-fits = 没有一个选项符合当前的程序。
+mark-mask-reversed = 这正是把正确的掩码反着读的结果。通道 0 是最低位，写在最右边。
+mark-mask-inverted = 每一位都恰好相反。1 表示条件在该通道上成立。
+
+## Formulas
+
+formula-too-complex = 公式太长、嵌套太深，或引用了自身。
+formula-unfinished = 公式“{ $formula }”没有写完。
+formula-unexpected = 公式“{ $formula }”从“{ $rest }”起无法解析。
+formula-stray-words = 字符串“{ $words }”只能用作 printed 或 prints 的参数。
+formula-unknown-name = 公式用到了未知的名称“{ $name }”。
+formula-unknown-function = 没有接受 { $count } 个参数的函数“{ $name }”。
+formula-nothing-to-draw = 数值“{ $name }”没有可供抽取的取值。
+formula-undefined = 计算答案时出现了除以零或溢出。
+formula-needs-run = 答案要运行程序才能得到。
+formula-not-compiled = 程序未能编译，暂时没有可对照的结果。
+formula-not-finished = 程序没有运行到结束，暂时没有可对照的结果。
+formula-no-launch = 程序没有执行到第 { $nth } 次核函数启动。
+formula-launch-rejected = CUDA 拒绝了这次启动，没有任何线程运行。
+formula-no-thread = 这次启动中不存在线程块 { $block } 的线程 { $thread }。
+formula-no-vote = 本次运行中，线程块 { $block } 的线程束 { $warp } 没有执行到第 { $nth } 次表决。
+formula-not-printed = 程序不再在“{ $words }”之后输出数字。
+
+## Pictures
+
+picture-unknown-setting = 通道图中有设置“{ $setting }”。可用的设置是 active=、exited= 和 present=。
+picture-too-deep = 图中的方框嵌套超过了 { $limit } 层。
+
+## Files and links
+
+stored-no-header = 这不是 { $expected } 文件：它没有注明格式和版本。
+stored-other-format = 这是 { $found } 文件，不是 { $expected } 文件。
+stored-too-new = 它来自更新版本的 lanelab（格式版本 { $found }，当前最高支持 { $known }）。请更新 lanelab 或重新加载页面。
+stored-too-large = 文件超过了 { $limit } MiB。
+stored-damaged = 无法读取文件：{ $detail }
+stored-missing-include = 文件引用了“{ $name }”，但这里找不到它。
+link-not-a-link = 这不是 lanelab 的分享链接。
+link-cut-off = 这个链接被截断了。请复制完整的链接，或请对方重新发送。
+link-damaged = 这个链接已损坏。请复制完整的链接，或请对方重新发送。
+link-too-large = 一个链接最多容纳 { $limit } MiB 文本。请改用文件分享。
+link-unknown-exercise = 这个链接指向练习“{ $id }”，但当前的 lanelab 中没有它。
+
+## Verifying
+
+verify-false-claim = 文中写的是 { $shown }，但 { $formula } 的值是 { $actual }。
