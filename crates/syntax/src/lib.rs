@@ -1,3 +1,67 @@
 //! CUDA C++ text to a syntax tree.
+//!
+//! Bytes are [decoded](decode), split into tokens, preprocessed and [parsed](parse()). Tokens borrow their text, and
+//! the parser keeps just enough knowledge of names to tell a declaration from an expression.
 
 pub mod ast;
+mod lex;
+mod literal;
+mod operator;
+mod parse;
+mod preprocess;
+mod text;
+mod token;
+
+use std::collections::BTreeMap;
+
+use bumpalo::Bump;
+use lanelab_ir::{Diagnostic, SourceMap};
+
+use crate::ast::TranslationUnit;
+pub use crate::text::decode;
+
+/// Errors after this many are mostly echoes of the earlier ones.
+const MAX_ERRORS: usize = 20;
+
+/// The user's files, already decoded. Paths use `/`.
+pub trait Files {
+    fn read(&self, path: &str) -> Option<String>;
+}
+
+impl Files for BTreeMap<String, String> {
+    fn read(&self, path: &str) -> Option<String> {
+        self.get(path).cloned()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'a> {
+    /// Each is `NAME` or `NAME=VALUE`.
+    pub defines: &'a [String],
+    pub include_dirs: &'a [String],
+    /// The value of `__CUDA_ARCH__`: `Some(900)` in the device pass for compute capability 9.0.
+    pub cuda_arch: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parsed {
+    /// Incomplete if any diagnostic is an error.
+    pub unit: TranslationUnit,
+    pub diagnostics: Vec<Diagnostic>,
+    /// `__CUDA_ARCH__` was tested or expanded, so device code needs a pass of its own.
+    pub depends_on_arch: bool,
+}
+
+/// Parses the file `main` after the prelude. It is the first file added to `sources`.
+pub fn parse(main: &str, files: &dyn Files, options: &Options, sources: &mut SourceMap) -> Parsed {
+    let arena = Bump::new();
+    let preprocessed = preprocess::run(main, files, options, sources, &arena);
+    let mut diagnostics = preprocessed.diagnostics;
+    // What follows a missing header or a broken macro would only give misleading errors.
+    let unit = if diagnostics.iter().any(Diagnostic::is_error) {
+        TranslationUnit::default()
+    } else {
+        parse::run(&preprocessed.tokens, &preprocessed.packing, &mut diagnostics)
+    };
+    Parsed { unit, diagnostics, depends_on_arch: preprocessed.depends_on_arch }
+}

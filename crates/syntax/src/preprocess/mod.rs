@@ -1,0 +1,228 @@
+//! The preprocessor: files and macros in, one list of tokens out.
+
+mod condition;
+mod definition;
+mod directive;
+mod expand;
+mod include;
+mod libraries;
+mod predefined;
+
+use std::rc::Rc;
+
+use bumpalo::Bump;
+use lanelab_ir::{Diagnostic, FileId, FileOrigin, SourceMap, Span};
+use lanelab_message::{Message, message};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::definition::Macro;
+use self::directive::Conditional;
+use self::expand::Pending;
+use crate::token::{Kind, Token};
+use crate::{Files, MAX_ERRORS, Options};
+
+/// How many tokens macros and repeated includes may produce in all.
+const TOKEN_BUDGET: usize = 2_000_000;
+
+const CUDA_ARCH: &str = "__CUDA_ARCH__";
+
+/// An error that has yet to be reported.
+type Fault = (Span, Message);
+
+#[derive(Default)]
+pub(crate) struct Preprocessed<'a> {
+    /// Ends with [`Kind::End`]. Each `>>` is two `>`, of which the second does not follow a space.
+    pub tokens: Vec<Token<'a>>,
+    pub packing: Packing,
+    pub diagnostics: Vec<Diagnostic>,
+    pub depends_on_arch: bool,
+}
+
+/// Where `#pragma pack(1)` holds.
+#[derive(Default)]
+pub(crate) struct Packing {
+    /// The index of a token, and the state from there on.
+    changes: Vec<(usize, bool)>,
+    saved: Vec<bool>,
+}
+
+impl Packing {
+    pub fn is_packed_at(&self, token: usize) -> bool {
+        self.changes.iter().rfind(|&&(from, _)| from <= token).is_some_and(|&(_, is_packed)| is_packed)
+    }
+}
+
+pub(crate) fn run<'a>(
+    main: &str,
+    files: &dyn Files,
+    options: &Options,
+    sources: &mut SourceMap,
+    arena: &'a Bump,
+) -> Preprocessed<'a> {
+    let mut preprocessor = Preprocessor {
+        arena,
+        files,
+        include_dirs: options.include_dirs,
+        sources,
+        lexed: FxHashMap::default(),
+        included_once: FxHashSet::default(),
+        open: Vec::new(),
+        macros: FxHashMap::default(),
+        pushed_macros: Vec::new(),
+        pending: Vec::new(),
+        argument_depth: 0,
+        counter: 0,
+        budget: TOKEN_BUDGET,
+        is_stopped: false,
+        output: Preprocessed::default(),
+    };
+    preprocessor.start(main, options);
+    preprocessor.finish()
+}
+
+struct Preprocessor<'a, 's> {
+    arena: &'a Bump,
+    files: &'s dyn Files,
+    include_dirs: &'s [String],
+    sources: &'s mut SourceMap,
+    lexed: FxHashMap<FileId, Rc<[Token<'a>]>>,
+    included_once: FxHashSet<FileId>,
+    /// The file being read is last.
+    open: Vec<OpenFile<'a>>,
+    macros: FxHashMap<&'a str, Rc<Macro<'a>>>,
+    pushed_macros: Vec<(&'a str, Option<Rc<Macro<'a>>>)>,
+    /// What to read before any more of the file, last first.
+    pending: Vec<Pending<'a>>,
+    argument_depth: usize,
+    counter: u32,
+    budget: usize,
+    is_stopped: bool,
+    output: Preprocessed<'a>,
+}
+
+struct OpenFile<'a> {
+    id: FileId,
+    tokens: Rc<[Token<'a>]>,
+    next: usize,
+    conditionals: Vec<Conditional>,
+    /// What `#line` has made of `__FILE__`, as a literal.
+    presumed_name: Option<&'a str>,
+    /// What `#line` adds to `__LINE__`.
+    line_shift: i64,
+}
+
+impl<'a> Preprocessor<'a, '_> {
+    /// Opens the main file and, on top of it, what is read before it.
+    fn start(&mut self, main: &str, options: &Options) {
+        let text = self.files.read(main);
+        let id = self.sources.add(main, text.as_deref().unwrap_or_default(), FileOrigin::User);
+        let start = Span { file: id, start: 0, end: 0 };
+        if text.is_none() {
+            return self.stop(start, message!("syntax-file-not-found", name = main));
+        }
+        self.open_file(id, start);
+        if let Some(prelude) = self.find_bundled(lanelab_headers::PRELUDE) {
+            self.open_file(prelude, start);
+        }
+        self.predefine(options, start);
+    }
+
+    fn finish(mut self) -> Preprocessed<'a> {
+        loop {
+            let token = self.next_expanded();
+            match token.kind {
+                Kind::End => break,
+                Kind::Stray => self.report_stray(token),
+                Kind::Ident if token.text == "_Pragma" => self.pragma_operator(token),
+                _ => self.emit(token.canonical()),
+            }
+        }
+        let last = self.output.tokens.last().map(|token| token.span).unwrap_or_default();
+        self.output.tokens.push(Token::end(Span { start: last.end, ..last }));
+        self.output
+    }
+
+    fn emit(&mut self, token: Token<'a>) {
+        self.note_use(token.text);
+        if token.text == ">>" {
+            let half = Token { text: ">", ..token };
+            self.output.tokens.extend([half, Token { starts_line: false, follows_space: false, ..half }]);
+        } else {
+            // Two `>` that a macro brings together are no shift.
+            let follows_space = token.follows_space || token.text == ">";
+            self.output.tokens.push(Token { follows_space, ..token });
+        }
+    }
+
+    fn note_use(&mut self, name: &str) {
+        self.output.depends_on_arch |= name == CUDA_ARCH;
+    }
+
+    /// The next token of the open files that is not part of a directive.
+    fn next_from_file(&mut self) -> Token<'a> {
+        while let Some(file) = self.open.last_mut() {
+            match file.tokens.get(file.next) {
+                Some(token) if token.starts_line && token.text == "#" => self.directive(),
+                Some(&token) => {
+                    file.next += 1;
+                    return token;
+                }
+                None => self.close_file(),
+            }
+        }
+        Token::end(Span::default())
+    }
+
+    fn close_file(&mut self) {
+        for conditional in self.open.pop().into_iter().flat_map(|file| file.conditionals) {
+            self.error(conditional.span, message!("syntax-unclosed-if"));
+        }
+    }
+
+    fn report_stray(&mut self, token: Token) {
+        if token.text.starts_with("/*") {
+            let opener = Span { end: token.span.start + 2, ..token.span };
+            return self.error(opener, message!("syntax-unclosed-comment"));
+        }
+        let message = match token.text.chars().find(|c| matches!(c, '"' | '\'')) {
+            Some(quote) => message!("syntax-unclosed-quote", quote = quote.to_string()),
+            None => {
+                let code = token.text.chars().next().map_or(0, u32::from);
+                message!("syntax-stray-character", character = token.text, code = format!("U+{code:04X}"))
+            }
+        };
+        self.error(token.span, message);
+    }
+
+    fn error(&mut self, span: Span, message: Message) {
+        self.report(Diagnostic::error(span, message));
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        let alike = self.output.diagnostics.iter().filter(|earlier| earlier.severity == diagnostic.severity);
+        if !self.is_stopped && alike.count() < MAX_ERRORS && !self.output.diagnostics.contains(&diagnostic) {
+            self.output.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Reports an error, and ends the input.
+    fn stop(&mut self, span: Span, message: Message) {
+        self.error(span, message);
+        self.is_stopped = true;
+        self.open.clear();
+        self.pending.clear();
+    }
+
+    fn spend(&mut self, tokens: usize, span: Span) {
+        match self.budget.checked_sub(tokens) {
+            Some(left) => self.budget = left,
+            None => self.stop(span, message!("syntax-expansion-too-large", limit = TOKEN_BUDGET)),
+        }
+    }
+
+    /// A token that the preprocessor makes up in the place of `at`.
+    fn made_up(&mut self, kind: Kind, text: &str, at: Token<'a>) -> Token<'a> {
+        self.spend(text.len() / size_of::<u64>(), at.span);
+        Token { kind, text: self.arena.alloc_str(text), is_painted: false, ..at }
+    }
+}
