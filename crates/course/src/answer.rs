@@ -77,16 +77,21 @@ pub fn read_mask(typed: &str) -> Result<Reading, Message> {
 
 /// ASCII in lower case, without spaces, digit separators, C's suffixes or a closing full stop.
 fn normalise(typed: &str) -> String {
+    let ascii = typed.chars().map(narrow);
+    let kept = ascii.filter(|c| !c.is_whitespace() && !matches!(c, '_' | '\'' | '`' | '\u{200b}' | '\u{feff}'));
+    kept.collect::<String>().to_ascii_lowercase().trim_end_matches(['.', ';']).trim_end_matches(['u', 'l']).to_owned()
+}
+
+/// The ASCII character that an input method's or a word processor's stands for.
+pub(crate) fn narrow(c: char) -> char {
     const FULL_WIDTH_OFFSET: u32 = 0xfee0;
-    let ascii = typed.chars().map(|c| match c {
+    match c {
         '！'..='～' => char::from_u32(c as u32 - FULL_WIDTH_OFFSET).unwrap_or(c),
         '−' | '–' => '-',
         '×' => 'x',
         '。' => '.',
         _ => c,
-    });
-    let kept = ascii.filter(|c| !c.is_whitespace() && !matches!(c, '_' | '\'' | '`' | '\u{200b}' | '\u{feff}'));
-    kept.collect::<String>().to_ascii_lowercase().trim_end_matches(['.', ';']).trim_end_matches(['u', 'l']).to_owned()
+    }
 }
 
 fn with_prefix(text: &str) -> Option<(u32, &str)> {

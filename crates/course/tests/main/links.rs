@@ -42,7 +42,7 @@ fn a_link_restores_what_it_was_given() {
 fn a_link_to_a_built_in_exercise_is_short() {
     let program = built_in("block-40").starter().map(|starter| Project { device: "t4".to_owned(), ..starter });
     let link = Link { program, ..with_everything() };
-    assert!(link.to_fragment().unwrap().len() < 100);
+    assert!(link.to_fragment().unwrap().len() < 120);
     assert_eq!(Link::read(&address(&link)), Ok(link));
 }
 

@@ -1,7 +1,12 @@
 mod answers;
+mod formats;
 mod formulas;
+mod glossary;
+mod grading;
 mod links;
 mod markdown;
 mod marking;
 mod progress;
+mod quizzes;
 mod support;
+mod verifying;

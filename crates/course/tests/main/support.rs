@@ -1,5 +1,5 @@
 use lanelab_course::{Answers, Course, Set, Sheet};
-use lanelab_protocol::{Channel, Dim3, Ending, Launch, Output, Place, Position, Report};
+use lanelab_protocol::{Channel, Dim3, Ending, Launch, Output, Place, Position, Project, Report};
 
 /// The report of a program that made one launch and printed `stdout`.
 pub fn report(grid: impl Into<Dim3>, block: impl Into<Dim3>, stdout: &str) -> Report {
@@ -39,4 +39,12 @@ pub fn set(toml: &str) -> Set {
 
 pub fn answers<const N: usize>(typed: [(&str, &str); N]) -> Answers {
     typed.into_iter().map(|(field, typed)| (field.to_owned(), typed.to_owned())).collect()
+}
+
+/// Stands in for the lab: a program is the size of its one block, or else does not compile.
+pub async fn run_block_size(program: &Project) -> Report {
+    match program.source().trim().parse::<u32>() {
+        Ok(threads) => report(1, threads, &format!("threads: {threads}\n")),
+        Err(_) => Report { ending: Ending::NotCompiled, ..report(1, 1, "") },
+    }
 }

@@ -62,3 +62,25 @@ link-unknown-exercise = This link opens the exercise “{ $id }”, which this c
 ## Verifying
 
 verify-false-claim = The text says { $shown }, but { $formula } is { $actual }.
+verify-no-exercises = The set has no exercises.
+verify-bad-id = “{ $id }” cannot be an id. Use letters, digits, - and _.
+verify-repeated-id = The id “{ $id }” is used twice.
+verify-no-title = The exercise has no title.
+verify-no-questions = The exercise has no questions.
+verify-no-hints = The exercise has no hints.
+verify-no-prompt = The question has no text.
+verify-no-reason = An option gives no reason.
+verify-starter-fails = The program does not run to its end. { $why }
+verify-solution-fails = The solution does not run to its end. { $why }
+verify-at-line = Line { $line }: { $what }
+verify-no-solution = Without a solution, nothing shows that the goals can be met.
+verify-solution-misses-goal = The solution does not meet every goal.
+verify-starter-passes = The program meets every goal before the learner has changed it.
+verify-cannot-pass = No answer to this question is marked right.
+verify-no-wrong-option = Every option is correct, so the question cannot be failed.
+verify-not-in-output = The text quotes the line “{ $line }”, which the program does not print.
+verify-unknown-term = The glossary has no term “{ $id }”.
+verify-unknown-exercise = The course has no exercise “{ $id }”.
+verify-untranslated = There is no { $language } version of “{ $start }…”.
+verify-stored-answer = The answer does not depend on the run, so it goes wrong when the learner changes the program.
+verify-experiment-disagrees = With seed { $seed } the experiment does not confirm the answer.

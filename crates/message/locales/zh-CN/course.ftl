@@ -56,3 +56,25 @@ link-unknown-exercise = 这个链接指向练习“{ $id }”，但当前的 lan
 ## Verifying
 
 verify-false-claim = 文中写的是 { $shown }，但 { $formula } 的值是 { $actual }。
+verify-no-exercises = 练习集中没有练习。
+verify-bad-id = “{ $id }”不能用作 id。请使用字母、数字、- 和 _。
+verify-repeated-id = id“{ $id }”重复了。
+verify-no-title = 练习没有标题。
+verify-no-questions = 练习没有题目。
+verify-no-hints = 练习没有提示。
+verify-no-prompt = 题目没有题干。
+verify-no-reason = 有一个选项没有给出理由。
+verify-starter-fails = 程序未能运行到结束。{ $why }
+verify-solution-fails = 参考答案未能运行到结束。{ $why }
+verify-at-line = 第 { $line } 行：{ $what }
+verify-no-solution = 没有参考答案，无法证明目标可以达成。
+verify-solution-misses-goal = 参考答案没有达成全部目标。
+verify-starter-passes = 学习者还没有修改，程序就已达成全部目标。
+verify-cannot-pass = 这道题没有任何答案会被判为正确。
+verify-no-wrong-option = 所有选项都正确，这道题不可能答错。
+verify-not-in-output = 文中引用了“{ $line }”这一行，但程序并不输出它。
+verify-unknown-term = 术语表中没有“{ $id }”。
+verify-unknown-exercise = 课程中没有练习“{ $id }”。
+verify-untranslated = “{ $start }…”缺少 { $language } 版本。
+verify-stored-answer = 答案与运行结果无关，学习者修改程序后它就会出错。
+verify-experiment-disagrees = 种子为 { $seed } 时，实验结果与答案不符。

@@ -1,0 +1,16 @@
+#include <cstdio>
+
+__global__ void vote() {
+    int lane = threadIdx.x % warpSize;
+
+    unsigned first = __ballot_sync(0xffffffff, false);   // change this
+    unsigned second = __ballot_sync(0xffffffff, false);  // and this
+
+    if (lane == 0)
+        printf("first  = 0x%08x\nsecond = 0x%08x\n", first, second);
+}
+
+int main() {
+    vote<<<1, 32>>>();
+    cudaDeviceSynchronize();
+}

@@ -1,0 +1,140 @@
+//! The self-test and endless practice, from question generators that are data.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::LazyLock;
+
+use lanelab_message::{Message, message};
+use serde::Deserialize;
+
+use crate::course::content;
+use crate::stored::Format;
+use crate::{Exercise, Formula, Kind, Link, Sheet, seed};
+
+const FORMAT: Format = Format { name: "lanelab-topics", version: 1 };
+const PRACTICE_ROUND: usize = 5;
+
+/// A generator: an exercise of one question, whose numbers a seed draws.
+#[derive(Debug, PartialEq, Deserialize)]
+pub struct Topic {
+    /// The id of the exercise that teaches it.
+    pub taught_in: String,
+    /// Its answer needs no run, so that a quiz is marked at once. Its program is the experiment that shows the answer.
+    #[serde(flatten)]
+    pub exercise: Exercise,
+    /// What a run of the experiment must show, given the `answer` (and a table's `second` cell); `verify` checks it.
+    pub(crate) confirm: Formula,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Topics {
+    self_test: Vec<String>,
+    pass_mark: usize,
+    topic: Vec<Topic>,
+}
+
+static TOPICS: LazyLock<Topics> = LazyLock::new(|| content(&FORMAT, "quiz", "topics.toml"));
+
+impl Topic {
+    pub fn all() -> &'static [Self] {
+        &TOPICS.topic
+    }
+
+    pub fn find(id: &str) -> Option<&'static Self> {
+        Self::all().iter().find(|topic| topic.exercise.id == id)
+    }
+}
+
+/// A list of questions. It is written in a link as `self-test/<seed>` or `practice/<seed>/<topic>.<topic>…`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Quiz {
+    SelfTest { seed: u32 },
+    Practice { seed: u32, topics: Vec<&'static Topic> },
+}
+
+/// One question of a quiz.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    pub topic: &'static Topic,
+    /// The topic's, with its options shuffled.
+    exercise: Exercise,
+    seed: u32,
+}
+
+impl Quiz {
+    /// A round that brings `missed` topics back first and fills up with others.
+    pub fn practice<'a>(seed: u32, missed: impl IntoIterator<Item = &'a str>) -> Self {
+        let missed: Vec<_> = missed.into_iter().collect();
+        let mut topics: Vec<_> = Topic::all().iter().collect();
+        topics.sort_by_key(|Topic { exercise, .. }| (!missed.contains(&&*exercise.id), seed::draw(seed, &exercise.id)));
+        topics.truncate(PRACTICE_ROUND);
+        Self::Practice { seed, topics }
+    }
+
+    /// How many right answers pass; practice has no such mark.
+    pub fn pass_mark(&self) -> Option<usize> {
+        matches!(self, Self::SelfTest { .. }).then_some(TOPICS.pass_mark)
+    }
+
+    pub fn items(&self) -> Vec<Item> {
+        match self {
+            Self::SelfTest { seed } => {
+                TOPICS.self_test.iter().filter_map(|id| Topic::find(id)).map(|topic| Item::new(topic, *seed)).collect()
+            }
+            Self::Practice { seed, topics } => topics.iter().map(|topic| Item::new(topic, *seed)).collect(),
+        }
+    }
+}
+
+impl fmt::Display for Quiz {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::SelfTest { seed } => write!(f, "self-test/{seed}"),
+            Self::Practice { seed, topics } => {
+                let ids: Vec<_> = topics.iter().map(|topic| topic.exercise.id.as_str()).collect();
+                write!(f, "practice/{seed}/{}", ids.join("."))
+            }
+        }
+    }
+}
+
+impl FromStr for Quiz {
+    type Err = Message;
+
+    fn from_str(path: &str) -> Result<Self, Message> {
+        let read = || match path.trim_end_matches(['/', '.']).split('/').collect::<Vec<_>>()[..] {
+            ["self-test", seed] => Some(Self::SelfTest { seed: seed.parse().ok()? }),
+            ["practice", seed, ids] => {
+                let topics = ids.split('.').take(Topic::all().len()).map(Topic::find).collect::<Option<_>>()?;
+                Some(Self::Practice { seed: seed.parse().ok()?, topics })
+            }
+            _ => None,
+        };
+        read().ok_or_else(|| message!("link-damaged"))
+    }
+}
+
+impl Item {
+    fn new(topic: &'static Topic, seed: u32) -> Self {
+        let mut exercise = topic.exercise.clone();
+        for question in &mut exercise.questions {
+            if let Kind::Choice { options } = &mut question.kind {
+                for last in 1..options.len() {
+                    let other = seed::draw(seed, &format!("{}/{last}", exercise.id)) % (last as u64 + 1);
+                    options.swap(last, other as usize);
+                }
+            }
+        }
+        Self { topic, exercise, seed }
+    }
+
+    pub fn sheet(&self) -> Sheet<'_> {
+        Sheet { seed: self.seed, ..Sheet::new(&self.exercise) }
+    }
+
+    /// Opens the playground on a program with this question's numbers.
+    pub fn experiment(&self) -> Link {
+        Link { program: self.sheet().starter(), ..Link::default() }
+    }
+}

@@ -1,0 +1,62 @@
+use std::collections::BTreeSet;
+
+use lanelab_course::{Input, Item, Quiz, Topic, Verdict};
+use lanelab_message::Language::English;
+
+fn texts(quiz: &Quiz) -> Vec<String> {
+    quiz.items().iter().map(|item| item.sheet().prompts(English)[0].text.plain_text()).collect()
+}
+
+fn every_topic(seed: u32) -> Vec<Item> {
+    Quiz::Practice { seed, topics: Topic::all().iter().collect() }.items()
+}
+
+#[test]
+fn the_self_test_has_ten_questions_and_eight_pass() {
+    let quiz = Quiz::SelfTest { seed: 0 };
+    assert_eq!((quiz.items().len(), quiz.pass_mark()), (10, Some(8)));
+    assert_eq!(texts(&quiz)[1], "How many warps does a block of 96 threads have?");
+}
+
+#[test]
+fn a_link_reproduces_its_questions() {
+    for quiz in [Quiz::SelfTest { seed: 7 }, Quiz::practice(u32::MAX, ["seat"])] {
+        assert_eq!(quiz.to_string().parse::<Quiz>().unwrap().items(), quiz.items());
+    }
+    for damaged in ["", "self-test", "self-test/x", "practice/1/", "practice/1/no-such"] {
+        assert!(damaged.parse::<Quiz>().is_err(), "{damaged}");
+    }
+}
+
+#[test]
+fn missed_topics_come_back_first() {
+    for seed in 0..20 {
+        let items = Quiz::practice(seed, ["occupancy", "gone"]).items();
+        assert_eq!((items.len(), items[0].topic.exercise.id.as_str()), (5, "occupancy"));
+    }
+}
+
+#[test]
+fn every_generator_varies_and_is_marked_without_a_run() {
+    let mut seen = vec![BTreeSet::new(); Topic::all().len()];
+    for seed in 0..100 {
+        for (item, seen) in every_topic(seed).iter().zip(&mut seen) {
+            let (sheet, id) = (item.sheet(), &item.topic.exercise.id);
+            let marks = sheet.mark(&sheet.right_answers(None), None, English);
+            assert_eq!(marks.iter().map(|mark| mark.verdict).collect::<Vec<_>>(), [Verdict::Right], "{id} {seed}");
+            assert!(item.experiment().program.is_some(), "{id}");
+            seen.insert(sheet.prompts(English)[0].text.plain_text());
+        }
+    }
+    assert!(seen.len() >= 12 && seen.iter().all(|prompts| prompts.len() >= 3));
+}
+
+#[test]
+fn the_right_option_moves_about() {
+    let place = |seed| {
+        let item = Quiz::SelfTest { seed }.items().remove(0);
+        assert!(matches!(item.sheet().prompts(English)[0].input, Input::Choice(_)));
+        item.sheet().right_answers(None)["q"].clone()
+    };
+    assert_eq!((0..40).map(place).collect::<BTreeSet<_>>().len(), 4);
+}

@@ -1,0 +1,81 @@
+use lanelab_course::{Set, verify};
+
+use crate::support::{run_block_size, set};
+
+const SOUND: &str = r#"
+    hints = ['Count.']
+    lesson = 'A [warp](term:warp) of ${40 is threads}.'
+    takeaway = "```output\nthreads: 40\n```"
+    numbers.n = [40, 50, 70]
+    program.files = [{ name = 'main.cu', text = '${n}' }]
+    solution = [{ name = 'main.cu', text = '64' }]
+    [[exercise.question]]
+    id = 'count'
+    kind = 'number'
+    prompt = 'How many?'
+    answer = 'warps'
+    explanation = 'It is ${answer}.'
+    mistakes = [{ answer = 'threads / 32', says = 'Down' }]
+    [[exercise.question]]
+    id = 'pick'
+    kind = 'choice'
+    prompt = 'Which?'
+    options = [{ text = 'A', correct = true, reason = 'Yes' }, { text = 'B', reason = 'No' }]
+    [[exercise.question]]
+    id = 'fill'
+    kind = 'goal'
+    prompt = 'Fill it'
+    goals = [{ text = 'Full', holds = 'last_lanes == 32' }]"#;
+
+fn problems(set: &Set) -> Vec<String> {
+    let problems = pollster::block_on(verify(set, run_block_size));
+    problems.iter().map(|problem| format!("{} {}", problem.place, problem.message.id)).collect()
+}
+
+#[test]
+fn a_sound_exercise_has_no_problems() {
+    assert_eq!(problems(&set(SOUND)), [""; 0]);
+}
+
+#[test]
+fn each_planted_fault_is_found() {
+    let faults = [
+        ("hints = ['Count.']", "", "e verify-no-hints"),
+        ("${40 is", "${41 is", "e verify-false-claim"),
+        ("threads: 40", "threads: 41", "e verify-not-in-output"),
+        ("term:warp", "term:wrap", "e verify-unknown-term"),
+        ("term:warp", "learn:nothing", "e verify-unknown-exercise"),
+        ("text = '${n}'", "text = 'oops'", "e verify-starter-fails"),
+        ("text = '64'", "text = 'oops'", "e verify-solution-fails"),
+        ("id = 'pick'", "id = 'count'", "e verify-repeated-id"),
+        ("id = 'pick'", "id = 'a.b'", "e verify-bad-id"),
+        ("How many?", "Is it ${warps}?", "e/count formula-needs-run"),
+        ("answer = 'warps'", "answer = 'printed(\"warps\")'", "e/count formula-not-printed"),
+        ("threads / 32", "threads /", "e/count formula-unfinished"),
+        ("${answer}", "${anwser}", "e/count formula-unknown-name"),
+        ("correct = true", "correct = false", "e/pick verify-cannot-pass"),
+        ("text = 'B'", "text = 'B', correct = true", "e/pick verify-no-wrong-option"),
+        ("text = '64'", "text = '65'", "e/fill verify-solution-misses-goal"),
+        ("solution = [{ name = 'main.cu', text = '64' }]", "", "e/fill verify-no-solution"),
+        ("last_lanes == 32", "last_lanes > 0", "e/fill verify-starter-passes"),
+    ];
+    for (sound, faulty, expected) in faults {
+        let found = problems(&set(&SOUND.replace(sound, faulty)));
+        assert_eq!(found.first().map(String::as_str), Some(expected), "{found:?}");
+    }
+}
+
+#[test]
+fn students_numbers_are_tried_too() {
+    let set = Set { per_student: true, ..set(SOUND) };
+    assert!(problems(&set).contains(&"e verify-false-claim".to_owned()));
+}
+
+#[test]
+fn a_misspelt_key_is_named() {
+    let text = set(SOUND).to_toml();
+    assert_eq!(Set::from_toml(&text), Ok(set(SOUND)));
+    for (key, misspelt) in [("explanation", "explaination"), ("takeaway", "takeway"), ("correct", "corect")] {
+        assert!(Set::from_toml(&text.replace(key, misspelt)).unwrap_err().to_string().contains(misspelt));
+    }
+}
