@@ -1,0 +1,58 @@
+//! Compiling shaders.
+
+use lanelab_wgsl::interface::{ENTRY_POINT, binding};
+use wgpu::BufferBindingType;
+
+use crate::{Error, Gpu};
+
+/// One layout serves every kernel, whichever of the buffers it uses.
+pub fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let entries = [
+        (binding::DISPATCH, BufferBindingType::Uniform),
+        (binding::ARGUMENTS, BufferBindingType::Uniform),
+        (binding::TABLE, BufferBindingType::Storage { read_only: true }),
+        (binding::HEAP, BufferBindingType::Storage { read_only: false }),
+        (binding::REPORT, BufferBindingType::Storage { read_only: false }),
+    ];
+    let entries = entries.map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: binding == binding::DISPATCH, min_binding_size: None },
+        count: None,
+    });
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+impl Gpu {
+    pub(crate) async fn kernel_pipeline(&mut self, code: &str) -> Result<wgpu::ComputePipeline, Error> {
+        if let Some(pipeline) = self.pipelines.get(code) {
+            return Ok(pipeline.clone());
+        }
+        let pipeline = self.compile(code, Some(&self.layout)).await?;
+        self.pipelines.insert(code.to_owned(), pipeline.clone());
+        Ok(pipeline)
+    }
+
+    pub(crate) async fn compile(
+        &self,
+        code: &str,
+        layout: Option<&wgpu::BindGroupLayout>,
+    ) -> Result<wgpu::ComputePipeline, Error> {
+        let source = wgpu::ShaderSource::Wgsl(code.into());
+        let parse = || self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        let module = self.checked(parse).await?;
+        let link = || {
+            let groups = [layout];
+            let descriptor = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() };
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: None,
+                layout: layout.map(|_| self.device.create_pipeline_layout(&descriptor)).as_ref(),
+                module: &module,
+                entry_point: Some(ENTRY_POINT),
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        };
+        self.checked(link).await
+    }
+}

@@ -1,0 +1,59 @@
+//! Rewrites a function into the shapes that WGSL has.
+
+use lanelab_ir::{
+    Body, BranchOrigin, Builtin, Callee, CompareOp, DeviceCall, Expr, ExprKind, Function, FunctionId, FunctionKind,
+    LocalId, Module, Scalar, Span, Stmt, StmtKind,
+};
+
+pub fn function(module: &Module, id: FunctionId) -> Function {
+    let mut function = module.functions[id].clone();
+    let mut body = std::mem::take(&mut function.body);
+    Rewriter { module, caller: &function }.body(&mut body);
+    Function { body, ..function }
+}
+
+struct Rewriter<'a> {
+    module: &'a Module,
+    caller: &'a Function,
+}
+
+impl Rewriter<'_> {
+    fn body(&self, body: &mut Body) {
+        if let Some(last) = body.iter().position(|stmt| matches!(stmt.kind, StmtKind::Break(_) | StmtKind::Return(_))) {
+            body.truncate(last + 1);
+        }
+        for stmt in body {
+            match &mut stmt.kind {
+                StmtKind::If { then, otherwise, .. } => [then, otherwise].into_iter().for_each(|arm| self.body(arm)),
+                StmtKind::Block { body, .. } | StmtKind::Loop { body, .. } => self.body(body),
+                StmtKind::Call { callee: Callee::Indirect(target), args, result } => {
+                    stmt.kind = self.dispatch(stmt.span, target, args, *result);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// An indirect call as a choice among the functions that it could reach.
+    fn dispatch(&self, span: Span, target: &Expr, args: &[Expr], result: Option<LocalId>) -> StmtKind {
+        let fits = |function: &Function| {
+            function.address_taken
+                && function.kind == FunctionKind::Device
+                && function.result == result.map(|local| self.caller.locals[local].ty)
+                && function.params.iter().map(|&param| function.locals[param].ty).eq(args.iter().map(|arg| arg.ty))
+        };
+        let trap =
+            StmtKind::Call { callee: Callee::Builtin(Builtin::Device(DeviceCall::Trap)), args: vec![], result: None };
+        self.module.functions.iter().filter(|(_, function)| fits(function)).fold(trap, |otherwise, (id, _)| {
+            let address = Expr::new(Scalar::Ptr, span, ExprKind::FunctionAddress(id));
+            let matches = ExprKind::Compare(CompareOp::Equal, target.clone().into(), address.into());
+            let call = StmtKind::Call { callee: Callee::Direct(id), args: args.to_vec(), result };
+            StmtKind::If {
+                condition: Expr::new(Scalar::Bool, span, matches),
+                then: vec![Stmt { span, kind: call }],
+                otherwise: vec![Stmt { span, kind: otherwise }],
+                origin: BranchOrigin::Compiler,
+            }
+        })
+    }
+}

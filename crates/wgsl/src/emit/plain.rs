@@ -1,0 +1,158 @@
+//! Statements as ordinary WGSL, where each thread takes its own path.
+//!
+//! WGSL's `break` leaves one loop or `switch`. A block is a `switch` with one case, and an exit from
+//! further in sets a flag that each level passes on.
+
+use std::collections::BTreeSet;
+
+use lanelab_ir::{Expr, Label, Scalar, Stmt, StmtKind};
+
+use super::code::Code;
+use super::function::FunctionWriter;
+use crate::StopReason;
+use crate::analysis::{Exit, early_exits, mentions, only_waits};
+
+/// A WGSL statement that `break` leaves.
+pub struct Scope {
+    /// `None` around a stretch of a masked function.
+    label: Option<Label>,
+    flag: Option<String>,
+    /// The flags of the outer scopes that something inside leaves.
+    passed_on: BTreeSet<String>,
+}
+
+impl FunctionWriter<'_> {
+    pub fn body(&mut self, body: &[Stmt]) {
+        let outer = std::mem::replace(&mut self.mentions_in_scope, mentions(body));
+        let line = self.out.lines.source;
+        body.iter().for_each(|stmt| self.stmt(stmt));
+        self.out.lines.source = line;
+        self.mentions_in_scope = outer;
+    }
+
+    pub fn stmt(&mut self, stmt: &Stmt) {
+        self.at(stmt.span);
+        match &stmt.kind {
+            StmtKind::Assign { local, value } => {
+                let value = self.expr(value);
+                self.assign(*local, value);
+            }
+            StmtKind::Store { address, value, access } => self.store(stmt, address, value, *access),
+            StmtKind::Copy { to, from, size, align } => self.copy(to, Some(from), *size, *align),
+            StmtKind::Zero { to, size, align } => self.copy(to, None, *size, *align),
+            StmtKind::Call { callee, args, result } => self.call(stmt, callee, args, *result),
+            StmtKind::Launch(_) => self.stop(StopReason::NestedLaunch, stmt.span),
+            StmtKind::If { condition, then, otherwise, .. } => self.branch(condition, then, otherwise),
+            StmtKind::Block { label, body } if early_exits(body).contains(&Exit::Break(*label)) => {
+                self.breakable_block(Some(*label), body);
+            }
+            StmtKind::Block { body, .. } => self.body(body),
+            StmtKind::Loop { body, .. } if only_waits(body) => self.stop(StopReason::SpinWait, stmt.span),
+            StmtKind::Loop { label, body } => self.repeat(stmt, *label, body),
+            StmtKind::Break(label) => self.exit(Exit::Break(*label)),
+            StmtKind::Return(value) => self.finish(value.as_ref()),
+        }
+    }
+
+    fn branch(&mut self, condition: &Expr, then: &[Stmt], otherwise: &[Stmt]) {
+        let (condition, then, otherwise) = match then {
+            [] => (self.negated(condition), otherwise, then),
+            _ => (self.expr(condition), then, otherwise),
+        };
+        self.out.lines.open(format_args!("if {condition}"));
+        self.body(then);
+        if !otherwise.is_empty() {
+            self.out.lines.otherwise();
+            self.body(otherwise);
+        }
+        self.out.lines.close();
+    }
+
+    pub fn breakable_block(&mut self, label: Option<Label>, body: &[Stmt]) {
+        self.breakable(label, |this| {
+            this.out.lines.open("switch 0 { default");
+            this.body(body);
+            this.out.lines.close_with("} }");
+        });
+    }
+
+    fn repeat(&mut self, stmt: &Stmt, label: Label, body: &[Stmt]) {
+        let together = self.context.program.effects(self.routine.rank, stmt).collective;
+        let line = self.blame(stmt.span);
+        self.breakable(Some(label), |this| {
+            let test = this.loop_test(label, body);
+            let rest = &body[usize::from(test.is_some())..];
+            let bound = (!together).then(|| line.clone().through("in_time"));
+            match test.into_iter().chain(bound).reduce(|test, bound| test.infix("&&", bound)) {
+                Some(condition) => this.out.lines.open(format_args!("while {condition}")),
+                None => this.out.lines.open("loop"),
+            }
+            if together {
+                this.bound_block_loop(&line);
+            }
+            this.loop_round(stmt, |this| this.body(rest));
+            this.out.lines.close();
+        });
+    }
+
+    /// The condition of a loop that starts with its test.
+    fn loop_test(&mut self, label: Label, body: &[Stmt]) -> Option<Code> {
+        let StmtKind::If { condition, then, otherwise, .. } = &body.first()?.kind else { return None };
+        match (then.as_slice(), otherwise.as_slice()) {
+            ([only], []) if only.kind == StmtKind::Break(label) => Some(self.negated(condition)),
+            ([], [only]) if only.kind == StmtKind::Break(label) => Some(self.expr(condition)),
+            _ => None,
+        }
+    }
+
+    fn bound_block_loop(&mut self, line: &Code) {
+        let rounds = self.round_counter.take().unwrap_or_else(|| self.new_variable("rounds", Scalar::U32));
+        self.out.lines.line(format_args!("{rounds} += 1u;"));
+        self.out.lines.line(format_args!("if {rounds} % 256u == 0u && !block_in_time({line}) {{ break; }}"));
+        self.round_counter = Some(rounds);
+    }
+
+    fn breakable(&mut self, label: Option<Label>, write: impl FnOnce(&mut Self)) {
+        let start = self.out.lines.here();
+        self.scopes.push(Scope { label, flag: None, passed_on: BTreeSet::new() });
+        write(self);
+        let Some(Scope { flag, passed_on, .. }) = self.scopes.pop() else { return };
+        if let Some(flag) = flag {
+            self.out.lines.insert(start, format_args!("var {flag} = false;"));
+        }
+        if !passed_on.is_empty() {
+            self.out.lines.line(format_args!("if {} {{ break; }}", Vec::from_iter(passed_on).join(" || ")));
+        }
+    }
+
+    fn finish(&mut self, value: Option<&Expr>) {
+        let value = value.map(|value| self.expr(value));
+        if !self.rejoins.contains_key(&Exit::Return) {
+            return self.out.lines.line(value.map_or("return;".to_owned(), |value| format!("return {value};")));
+        }
+        if let (Some(result), Some(value)) = (&self.result, value) {
+            self.out.lines.line(format_args!("{result} = {value};"));
+        }
+        self.exit(Exit::Return);
+    }
+
+    /// An exit with no scope is the last thing before its target, so there is nothing to skip.
+    fn exit(&mut self, exit: Exit) {
+        let label = match (self.rejoins.get(&exit), exit) {
+            (None, Exit::Break(label)) => Some(label),
+            (place, _) => {
+                place.into_iter().for_each(|place| self.out.lines.line(format_args!("skip_to({place});")));
+                None
+            }
+        };
+        let Some(index) = self.scopes.iter().rposition(|scope| scope.label == label) else { return };
+        if let [target, inner @ ..] = &mut self.scopes[index..]
+            && !inner.is_empty()
+        {
+            let flag = target.flag.get_or_insert_with(|| self.names.fresh("leaving"));
+            inner.iter_mut().for_each(|scope| _ = scope.passed_on.insert(flag.clone()));
+            self.out.lines.line(format_args!("{flag} = true;"));
+        }
+        self.out.lines.line("break;");
+    }
+}

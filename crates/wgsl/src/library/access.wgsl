@@ -1,0 +1,76 @@
+fn load_$space_u32(p: Ptr) -> u32 {
+    return read_$space($space_word(p, 4u));
+}
+
+fn load_$space_i32(p: Ptr) -> i32 {
+    return i32(load_$space_u32(p));
+}
+
+fn load_$space_f32(p: Ptr) -> f32 {
+    return bitcast<f32>(load_$space_u32(p));
+}
+
+fn load_$space_64(p: Ptr) -> U64 {
+    let word = $space_word(p, 8u);
+    return U64(read_$space(word), read_$space(word + 1u));
+}
+
+fn load_$space_u8(p: Ptr) -> u32 {
+    return extractBits(read_$space($space_word(p, 1u)), p.x % 4u * 8u, 8u);
+}
+
+fn load_$space_i8(p: Ptr) -> i32 {
+    return extractBits(i32(load_$space_u8(p)), 0u, 8u);
+}
+
+fn load_$space_bool(p: Ptr) -> bool {
+    return load_$space_u8(p) != 0u;
+}
+
+fn load_$space_u16(p: Ptr) -> u32 {
+    return extractBits(read_$space($space_word(p, 2u)), p.x % 4u * 8u, 16u);
+}
+
+fn load_$space_i16(p: Ptr) -> i32 {
+    return extractBits(i32(load_$space_u16(p)), 0u, 16u);
+}
+
+fn store_$space_u32(p: Ptr, value: u32) {
+    write_$space($space_word(p, 4u), value);
+}
+
+fn store_$space_i32(p: Ptr, value: i32) {
+    store_$space_u32(p, u32(value));
+}
+
+fn store_$space_f32(p: Ptr, value: f32) {
+    store_$space_u32(p, bitcast<u32>(value));
+}
+
+fn store_$space_64(p: Ptr, value: U64) {
+    let word = $space_word(p, 8u);
+    write_$space(word, value.x);
+    write_$space(word + 1u, value.y);
+}
+
+fn store_$space_u8(p: Ptr, value: u32) {
+    let shift = p.x % 4u * 8u;
+    write_bits_$space($space_word(p, 1u), 0xffu << shift, (value & 0xffu) << shift);
+}
+
+fn store_$space_i8(p: Ptr, value: i32) {
+    store_$space_u8(p, u32(value));
+}
+
+fn store_$space_bool(p: Ptr, value: bool) {
+    store_$space_u8(p, u32(value));
+}
+
+fn store_$space_u16(p: Ptr, value: u32) {
+    let shift = p.x % 4u * 8u;
+    write_bits_$space($space_word(p, 2u), 0xffffu << shift, (value & 0xffffu) << shift);
+}
+
+fn store_$space_i16(p: Ptr, value: i32) {
+    store_$space_u16(p, u32(value));
+}

@@ -1,0 +1,78 @@
+// The simulator's own pointer: x is the byte offset plus ORIGIN, y names the space and the allocation.
+alias Ptr = vec2<u32>;
+
+// &base[index], for elements of `stride` bytes.
+fn element_at(base: Ptr, index: i32, stride: i32) -> Ptr {
+    return Ptr(base.x + u32(index * stride), base.y);
+}
+
+// &base->member, for a member at `offset` bytes.
+fn member_at(base: Ptr, offset: u32) -> Ptr {
+    return Ptr(base.x + offset, base.y);
+}
+
+// Where an allocation is in global_memory.
+struct Allocation {
+    name: u32,
+    first_word: u32,
+    bytes: u32,
+    unused: u32,
+}
+
+@group(0) @binding(2) var<storage, read> allocation_table: array<Allocation>;
+
+// The word that holds an access, which must be aligned and within `bytes`.
+fn checked_word(p: Ptr, size: u32, bytes: u32) -> u32 {
+    let offset = p.x - ORIGIN;
+    let inside = (offset < max(bytes + 1u, size) - size) & (offset % size == 0u);
+    strayed |= !inside & is_active();
+    return select(0u, offset / 4u, inside);
+}
+
+fn global_word(p: Ptr, size: u32) -> u32 {
+    let allocation = allocation_table[p.y & launch.table_mask];
+    return allocation.first_word + checked_word(p, size, select(0u, allocation.bytes, allocation.name == p.y));
+}
+
+fn shared_word(p: Ptr, size: u32) -> u32 {
+    return checked_word(p, size, SHARED_BYTES);
+}
+
+fn local_word(p: Ptr, size: u32) -> u32 {
+    return checked_word(p, size, LOCAL_BYTES);
+}
+
+// For a pointer that may lead into several spaces, the top two bits say which.
+fn any_word(p: Ptr, size: u32) -> u32 {
+    if p.y == SHARED {
+        return shared_word(p, size) | (1u << 30u);
+    }
+    if p.y == LOCAL {
+        return local_word(p, size) | (2u << 30u);
+    }
+    return global_word(p, size);
+}
+
+fn read_any(word: u32) -> u32 {
+    switch word >> 30u {
+        case 1u { return read_shared(word & 0x3fffffffu); }
+        case 2u { return read_local(word & 0x3fffffffu); }
+        default { return read_global(word); }
+    }
+}
+
+fn write_any(word: u32, value: u32) {
+    switch word >> 30u {
+        case 1u { write_shared(word & 0x3fffffffu, value); }
+        case 2u { write_local(word & 0x3fffffffu, value); }
+        default { write_global(word, value); }
+    }
+}
+
+fn write_bits_any(word: u32, mask: u32, bits: u32) {
+    switch word >> 30u {
+        case 1u { write_bits_shared(word & 0x3fffffffu, mask, bits); }
+        case 2u { write_bits_local(word & 0x3fffffffu, mask, bits); }
+        default { write_bits_global(word, mask, bits); }
+    }
+}
