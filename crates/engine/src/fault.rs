@@ -1,0 +1,224 @@
+//! What can go wrong in a run, and how to say it.
+
+use lanelab_ir::{Address, Diagnostic, Side, Space, Span};
+use lanelab_message::{Message, message};
+
+use crate::{AllocationInfo, Dim3, ThreadId};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub span: Span,
+    /// `None` on the host.
+    pub thread: Option<ThreadId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    Access(Box<BadAccess>),
+    /// Of integers. It ends a host program; a GPU carries on.
+    DivisionByZero,
+    /// A call through a pointer that is not a function of this side with these parameters.
+    BadCall,
+    StackOverflow,
+    /// A device `assert`, with every lane of the warp that failed it.
+    Assert {
+        condition: Box<str>,
+        file: Box<str>,
+        line: u32,
+        function: Box<str>,
+        threads: Vec<ThreadId>,
+    },
+    Trap,
+    /// A device `free` of something that the device's `malloc` did not return.
+    BadFree,
+    /// A loop repeats with nothing changed, and nothing else can run.
+    EndlessLoop,
+    /// The same, while blocks of the grid wait for room on an SM.
+    BlocksNotResident {
+        resident: u64,
+        blocks: u64,
+    },
+    /// The same, below compute capability 7.0, while other lanes of the warp wait for their turn.
+    LockstepSpin,
+    /// Lanes wait in a `_sync` function for the `missing` lanes, which never come.
+    CollectiveDeadlock {
+        mask: u32,
+        missing: u32,
+    },
+    /// Threads of one block met from two different `__syncthreads()`.
+    BarrierMismatch {
+        other: Span,
+    },
+    /// A lane called a `_sync` function with a mask that leaves it out.
+    NotInMask {
+        mask: u32,
+        lane: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AccessKind {
+    Read,
+    Write,
+    Atomic,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BadAccess {
+    pub problem: Problem,
+    pub kind: AccessKind,
+    pub address: Address,
+    pub size: u64,
+    /// What the pointer was derived from.
+    pub allocation: Option<AllocationInfo>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Problem {
+    /// Null, or a pointer to nothing.
+    Wild,
+    OutOfBounds,
+    Freed,
+    Misaligned,
+    HostPointerOnDevice,
+    DevicePointerOnHost,
+    /// A write to constant memory, or an atomic on memory that has none.
+    ReadOnly,
+    /// lanelab's own limit: the memory budget has no room for the page.
+    OverBudget,
+}
+
+impl BadAccess {
+    /// Whether real hardware would most likely let this pass, because the address is still in mapped memory.
+    /// The engine then reads zero or drops the write, and reports the fault as tolerated.
+    pub fn goes_unnoticed(&self) -> bool {
+        let Some(allocation) = &self.allocation else { return false };
+        let granule: i64 = match allocation.space {
+            Space::Global | Space::Managed | Space::Pinned => 2 << 20,
+            Space::Shared | Space::Constant | Space::Host => 4 << 10,
+            Space::Local | Space::HostStack | Space::Code => 256,
+        };
+        let (offset, size) = (i64::from(self.address.offset()), allocation.size as i64);
+        match self.problem {
+            Problem::OutOfBounds => (-granule..size + granule).contains(&offset),
+            // Large blocks go back to the system when they are freed.
+            Problem::Freed => size <= granule.max(128 << 10),
+            // The host has a variable of the same name, which the device never sees.
+            Problem::DevicePointerOnHost => !allocation.dynamic,
+            _ => false,
+        }
+    }
+
+    pub fn message(&self) -> Message {
+        let access = match self.kind {
+            AccessKind::Read => message!("access-read", size = self.size),
+            AccessKind::Write => message!("access-write", size = self.size),
+            AccessKind::Atomic => message!("access-atomic", size = self.size),
+        };
+        let offset = self.address.offset();
+        let Some(allocation) = &self.allocation else {
+            return match self.address.0 {
+                ..0x10000 => message!("fault-null-pointer", access = access),
+                wild => message!("fault-wild-pointer", access = access, address = format!("{wild:#x}")),
+            };
+        };
+        let target = allocation.description();
+        match self.problem {
+            Problem::OutOfBounds | Problem::Wild => match allocation.element_size {
+                Some(element) => message!(
+                    "fault-index-out-of-bounds",
+                    access = access,
+                    target = target,
+                    index = i64::from(offset).div_euclid(element as i64),
+                    length = allocation.size / element
+                ),
+                None => {
+                    let size = allocation.size;
+                    message!("fault-out-of-bounds", access = access, target = target, offset = offset, size = size)
+                }
+            },
+            Problem::Freed => message!("fault-freed", access = access, target = target),
+            Problem::Misaligned => {
+                message!("fault-misaligned", access = access, target = target, offset = offset, size = self.size)
+            }
+            Problem::HostPointerOnDevice => message!("fault-host-pointer", access = access, target = target),
+            Problem::DevicePointerOnHost => message!("fault-device-pointer", access = access, target = target),
+            Problem::ReadOnly => message!("fault-read-only", access = access, target = target),
+            Problem::OverBudget => message!("fault-over-budget", target = target),
+        }
+    }
+}
+
+impl From<Box<BadAccess>> for FaultKind {
+    fn from(access: Box<BadAccess>) -> Self {
+        Self::Access(access)
+    }
+}
+
+impl FaultKind {
+    pub fn message(&self) -> Message {
+        let hex = |mask: &u32| format!("{mask:#010x}");
+        match self {
+            Self::Access(access) => access.message(),
+            Self::DivisionByZero => message!("fault-division-by-zero"),
+            Self::BadCall => message!("fault-bad-call"),
+            Self::StackOverflow => message!("fault-stack-overflow"),
+            Self::Assert { condition, .. } => message!("fault-assert", condition = &**condition),
+            Self::Trap => message!("fault-trap"),
+            Self::BadFree => message!("fault-bad-free"),
+            Self::EndlessLoop => message!("fault-endless-loop"),
+            Self::BlocksNotResident { resident, blocks } => {
+                message!("fault-blocks-not-resident", resident = *resident, blocks = *blocks)
+            }
+            Self::LockstepSpin => message!("fault-lockstep-spin"),
+            Self::CollectiveDeadlock { mask, missing } => {
+                message!("fault-collective-deadlock", mask = hex(mask), missing = hex(missing))
+            }
+            Self::BarrierMismatch { .. } => message!("fault-barrier-mismatch"),
+            Self::NotInMask { mask, lane } => message!("fault-not-in-mask", mask = hex(mask), lane = *lane),
+        }
+    }
+}
+
+impl ThreadId {
+    /// "thread (3, 0, 0) of block (1, 0, 0)".
+    pub fn description(&self) -> Message {
+        let text = |[x, y, z]: Dim3| format!("({x}, {y}, {z})");
+        message!("thread-of-block", thread = text(self.thread), block = text(self.block))
+    }
+}
+
+impl Fault {
+    pub fn side(&self) -> Side {
+        if self.thread.is_some() { Side::Device } else { Side::Host }
+    }
+
+    /// For a fault that ended the run.
+    pub fn error(&self) -> Diagnostic {
+        self.with_notes(Diagnostic::error(self.span, self.kind.message()))
+    }
+
+    /// For a fault that was tolerated.
+    pub fn warning(&self) -> Diagnostic {
+        let consequence = match self.kind {
+            FaultKind::Access(_) => message!("fault-tolerated-access"),
+            _ => message!("fault-tolerated"),
+        };
+        self.with_notes(Diagnostic::warning(self.span, self.kind.message())).with_note(None, consequence)
+    }
+
+    fn with_notes(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        if let Some(thread) = self.thread {
+            diagnostic = diagnostic.with_note(None, message!("fault-in-thread", thread = thread.description()));
+        }
+        match &self.kind {
+            FaultKind::BarrierMismatch { other } => diagnostic.with_note(*other, message!("fault-other-barrier")),
+            FaultKind::Access(access) => match access.allocation.as_ref().and_then(|allocation| allocation.origin) {
+                Some(origin) => diagnostic.with_note(origin, message!("fault-memory-origin")),
+                None => diagnostic,
+            },
+            _ => diagnostic,
+        }
+    }
+}

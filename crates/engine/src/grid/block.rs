@@ -1,0 +1,116 @@
+//! The warps of one block: their turns, and the barrier between them.
+
+use lanelab_ir::WARP_SIZE;
+
+use super::context::Context;
+use crate::warp::{Arrival, Outcome, Snapshot, Turn, Warp, first_lane};
+use crate::watch::Watch;
+use crate::{Fault, FaultKind, Program, WarpId};
+
+#[derive(Clone, Debug, Default)]
+pub struct Warps {
+    warps: Vec<Warp>,
+    pub order: Vec<usize>,
+    /// Whose turn it is, in `order`.
+    turn: usize,
+    turn_has_begun: bool,
+    /// Finds a loop round a barrier that changes nothing.
+    watch: Watch<Vec<Snapshot>>,
+    /// Such a loop, and the version of memory that it cannot get past.
+    asleep: Option<(Arrival, u64)>,
+}
+
+impl Warps {
+    /// Starts the kernel in warps that are new or have finished.
+    pub fn start(&mut self, cx: &Context) -> Outcome {
+        let threads = cx.setup.request.threads_per_block();
+        self.warps.resize_with(cx.setup.thread_indices.len(), Warp::default);
+        self.order.clear();
+        self.order.extend(0..self.warps.len());
+        self.watch.disturb();
+        self.warps.iter_mut().zip(0..).try_for_each(|(warp, number)| {
+            let lanes = u32::MAX >> (WARP_SIZE - WARP_SIZE.min(threads - number * WARP_SIZE));
+            warp.start(cx, WarpId { block: cx.place.block, warp: number }, lanes)
+        })
+    }
+
+    /// Runs until every warp has exited, or waits for something outside the block.
+    pub fn run(&mut self, cx: &mut Context, fuel: &mut u64) -> Outcome<Turn> {
+        if self.asleep.is_some_and(|(_, version)| version == cx.memory.version) {
+            return Ok(Turn::Over);
+        }
+        self.asleep = None;
+        loop {
+            while let Some(&next) = self.order.get(self.turn) {
+                if !std::mem::replace(&mut self.turn_has_begun, true) {
+                    self.warps[next].wake(cx.memory.version);
+                }
+                if self.warps[next].run(cx, fuel)? == Turn::Interrupted {
+                    return Ok(Turn::Interrupted);
+                }
+                (self.turn, self.turn_has_begun) = (self.turn + 1, false);
+            }
+            self.turn = 0;
+            let Some(arrival) = self.pass_barrier(cx) else { return Ok(Turn::Over) };
+            if self.repeats(cx) {
+                self.asleep = Some((arrival, cx.memory.version));
+                return Ok(Turn::Over);
+            }
+        }
+    }
+
+    /// Opens the barrier if it waits for no one, and returns the first lanes that were at it.
+    fn pass_barrier(&mut self, cx: &mut Context) -> Option<Arrival> {
+        if !self.warps.iter().all(|warp| warp.has_arrived(cx.independent_scheduling())) {
+            return None;
+        }
+        let (program, block) = (cx.program, cx.place.block);
+        let (mut first, mut threads, mut votes) = (None, 0, 0);
+        for arrival in self.warps.iter().flat_map(|warp| warp.arrivals(program)) {
+            let other = first.get_or_insert(arrival).span;
+            if arrival.span != other {
+                let kind = FaultKind::BarrierMismatch { other };
+                cx.outbox.tolerate(*cx.setup.fault(kind, arrival.span, arrival.warp, first_lane(arrival.lanes)));
+            }
+            threads += arrival.lanes.count_ones();
+            votes += arrival.votes.count_ones();
+        }
+        first?;
+        let now = self.cycles();
+        for warp in &mut self.warps {
+            warp.pass_barrier(program, threads, votes);
+            warp.cycles = now;
+        }
+        cx.tell(|observer| observer.barrier_released(block));
+        first
+    }
+
+    fn repeats(&mut self, cx: &Context) -> bool {
+        let Self { warps, watch, .. } = self;
+        let save = || warps.iter().map(Warp::snapshot).collect();
+        let same = |saved: &Vec<Snapshot>| warps.iter().zip(saved).all(|(warp, saved)| warp.matches(saved));
+        watch.lap() && watch.repeats(cx.memory.version + cx.outbox.sent(), save, same)
+    }
+
+    pub fn have_exited(&self) -> bool {
+        self.warps.iter().all(Warp::has_exited)
+    }
+
+    /// Since the block started.
+    pub fn cycles(&self) -> u64 {
+        self.warps.iter().map(|warp| warp.cycles).max().unwrap_or(0)
+    }
+
+    pub fn span(&self, program: &Program) -> Option<lanelab_ir::Span> {
+        let (done, to_come) = self.order.split_at(self.turn);
+        to_come.iter().chain(done).find_map(|&warp| self.warps[warp].span(program))
+    }
+
+    /// Why the block cannot go on.
+    pub fn obstacle(&self, cx: &Context) -> Option<Box<Fault>> {
+        match self.asleep {
+            Some((at, _)) => Some(cx.setup.fault(FaultKind::EndlessLoop, at.span, at.warp, first_lane(at.lanes))),
+            None => self.warps.iter().find_map(|warp| warp.obstacle(cx)),
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! One launch: the block scheduler.
+//!
+//! A block runs to its end before the next starts, unless it waits for something outside itself. Only then do more
+//! blocks become live, up to as many as the SMs hold, and take turns.
+
+mod block;
+mod context;
+mod placement;
+mod setup;
+
+use std::rc::Rc;
+
+use lanelab_ir::{Address, FunctionId, FunctionKind, Span};
+
+use self::block::Warps;
+pub(crate) use self::context::Context;
+use self::context::Outbox;
+use self::placement::{Place, Placement};
+use self::setup::Setup;
+use crate::warp::{Outcome, Turn};
+use crate::{AllocationInfo, Fault, FaultKind, LaunchRequest, Memory, Observer, Program, ThreadId, Value};
+
+/// What a launch needs to know of the device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hardware {
+    pub sm_count: u32,
+    /// For this launch.
+    pub blocks_per_sm: u32,
+    /// From compute capability 7.0.
+    pub independent_scheduling: bool,
+    /// Picks the SMs. Any seed but zero also shuffles blocks and warps.
+    pub seed: u64,
+    /// What `clock64()` reads as the launch begins.
+    pub start_clock: u64,
+    /// The limit of the device's `malloc`.
+    pub heap_bytes: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum GridEvent {
+    /// The fuel is spent.
+    Paused,
+    Print(Print),
+    Launch(LaunchRequest),
+    /// Real hardware would carry on, and so does the grid. Each place is reported once.
+    Tolerated(Fault),
+    /// Every live block has given way, so the grid may be waiting for the host or another stream.
+    Polling,
+    /// Nothing can run unless something else changes memory. The grid can be run again.
+    Stuck(Fault),
+    /// The launch is over, as it is after the next.
+    Fault(Fault),
+    Done,
+}
+
+/// One thread's `printf`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Print {
+    pub format: Vec<u8>,
+    pub args: Vec<PrintArgument>,
+    pub thread: ThreadId,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PrintArgument {
+    pub value: Value,
+    /// The string that a pointer led to at the call, in case it is for a `%s`.
+    pub text: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Block {
+    slot: usize,
+    place: Place,
+    shared: Vec<u8>,
+    warps: Warps,
+    has_started: bool,
+}
+
+#[derive(Clone)]
+pub struct Grid {
+    program: Rc<Program>,
+    setup: Rc<Setup>,
+    placement: Placement,
+    live: Vec<Block>,
+    /// Whose turn it is, in `live`.
+    turn: usize,
+    /// A finished block, whose memory the next one takes over.
+    spare: Option<Block>,
+    outbox: Outbox,
+    ending: Option<GridEvent>,
+    blocks_done: u64,
+    instructions: u64,
+    /// `instructions` when the live blocks last all had a turn.
+    last_round: u64,
+}
+
+impl Grid {
+    /// The caller has checked the launch's shape against the device's limits.
+    pub fn new(program: &Rc<Program>, request: LaunchRequest, hardware: Hardware) -> Result<Self, Fault> {
+        let module = program.module();
+        let is_kernel = |&id: &FunctionId| matches!(module.functions[id].kind, FunctionKind::Kernel { .. });
+        let Some(kernel) = module.function_at(request.kernel).filter(is_kernel) else {
+            return Err(Fault { kind: FaultKind::BadCall, span: request.span, thread: None });
+        };
+        Ok(Self {
+            program: program.clone(),
+            placement: Placement::new(&hardware, request.block_count()),
+            setup: Rc::new(Setup::new(program, kernel, request, hardware)),
+            live: Vec::new(),
+            turn: 0,
+            spare: None,
+            outbox: Outbox::default(),
+            ending: None,
+            blocks_done: 0,
+            instructions: 0,
+            last_round: 0,
+        })
+    }
+
+    pub fn request(&self) -> &LaunchRequest {
+        &self.setup.request
+    }
+
+    pub fn kernel(&self) -> FunctionId {
+        self.setup.kernel
+    }
+
+    pub fn blocks_done(&self) -> u64 {
+        self.blocks_done
+    }
+
+    /// Each is for a whole warp.
+    pub fn instructions(&self) -> u64 {
+        self.instructions
+    }
+
+    /// A rough time for the blocks that have finished: when `clock64()` would say that the last one did.
+    pub fn cycles(&self) -> u64 {
+        self.placement.end
+    }
+
+    /// Where the running warp is.
+    pub fn span(&self) -> Span {
+        let block = self.live.get(self.turn).or(self.live.first());
+        block.and_then(|block| block.warps.span(&self.program)).unwrap_or(self.setup.request.span)
+    }
+
+    /// A shared variable, with the size that it has in this launch.
+    pub fn shared_allocation(&self, memory: &Memory, address: Address) -> Option<AllocationInfo> {
+        self.setup.shared_allocation(memory, address)
+    }
+
+    pub fn run(&mut self, memory: &mut Memory, fuel: &mut u64, mut observer: Option<&mut dyn Observer>) -> GridEvent {
+        loop {
+            if let Some(event) = self.outbox.pop().or_else(|| self.ending.clone()) {
+                return event;
+            }
+            if *fuel == 0 {
+                return GridEvent::Paused;
+            }
+            if self.turn == self.live.len() && !self.admit() {
+                self.end_round(memory);
+                continue;
+            }
+            let before = *fuel;
+            let turn = self.take_turn(memory, fuel, observer.as_mut().map(|observer| &mut **observer as _));
+            self.instructions += before - *fuel;
+            if let Err(fault) = turn {
+                self.ending = Some(GridEvent::Fault(*fault));
+            }
+        }
+    }
+
+    /// Makes one more block live, if there is one and room for it.
+    fn admit(&mut self) -> bool {
+        let Some((slot, place)) = self.placement.start(&self.setup) else { return false };
+        let mut block = Block { slot, place, has_started: false, ..self.spare.take().unwrap_or_default() };
+        block.shared.clear();
+        block.shared.resize(self.setup.shared_bytes, 0);
+        self.live.push(block);
+        true
+    }
+
+    fn take_turn<'a>(
+        &'a mut self,
+        memory: &'a mut Memory,
+        fuel: &mut u64,
+        observer: Option<&'a mut dyn Observer>,
+    ) -> Outcome {
+        let Block { slot, place, shared, warps, has_started } = &mut self.live[self.turn];
+        let (program, setup, place, outbox) = (&*self.program, &*self.setup, *place, &mut self.outbox);
+        let mut cx =
+            Context { program, setup, place, memory, shared, outbox, observer: observer.map(|observer| observer as _) };
+        if !std::mem::replace(has_started, true) {
+            cx.tell(|observer| observer.block_started(place.block, place.sm));
+            warps.start(&cx)?;
+            self.placement.shuffle_warps(&setup.hardware, &mut warps.order);
+        }
+        match warps.run(&mut cx, fuel)? {
+            Turn::Interrupted => {}
+            Turn::Over if !warps.have_exited() => self.turn += 1,
+            Turn::Over => {
+                cx.tell(|observer| observer.block_finished(place.block));
+                self.placement.finish(*slot, place.start + warps.cycles());
+                self.blocks_done += 1;
+                self.spare = Some(self.live.swap_remove(self.turn));
+            }
+        }
+        Ok(())
+    }
+
+    fn end_round(&mut self, memory: &mut Memory) {
+        self.turn = 0;
+        let ran = std::mem::replace(&mut self.last_round, self.instructions) != self.instructions;
+        if self.live.is_empty() {
+            self.ending = Some(GridEvent::Done);
+        } else {
+            let event = if ran { GridEvent::Polling } else { GridEvent::Stuck(self.obstacle(memory)) };
+            self.outbox.push(event);
+        }
+    }
+
+    fn obstacle(&mut self, memory: &mut Memory) -> Fault {
+        let (program, setup, outbox) = (&*self.program, &*self.setup, &mut self.outbox);
+        let cx = Context { program, setup, place: Place::default(), memory, shared: &mut [], outbox, observer: None };
+        let found = self.live.iter().find_map(|block| block.warps.obstacle(&cx));
+        let mut fault =
+            *found.unwrap_or_else(|| setup.fault(FaultKind::EndlessLoop, setup.request.span, Default::default(), 0));
+        let blocks = setup.request.block_count();
+        if fault.kind == FaultKind::EndlessLoop && self.placement.started() < blocks {
+            fault.kind = FaultKind::BlocksNotResident { resident: self.live.len() as u64, blocks };
+        }
+        fault
+    }
+}

@@ -1,0 +1,93 @@
+//! The host thread's loads and stores.
+
+use lanelab_ir::{Address, Scalar, Space};
+
+use super::execute::Executor;
+use crate::memory::{PAGE_SIZE, read_value, write_value};
+use crate::{AccessKind, BadAccess, Problem};
+
+const POLLS_PER_EVENT: u32 = 1024;
+
+impl Executor<'_> {
+    #[inline(always)]
+    pub fn load(&mut self, pc: u32, address: Address, ty: Scalar) -> Result<u64, Box<BadAccess>> {
+        let offset = address.offset() as u32 as usize;
+        let quick = match address.space() {
+            Some(Space::HostStack) => {
+                self.memory.stack.slot(address.allocation()).and_then(|slot| read_value(slot, offset, ty.size()))
+            }
+            Some(Space::Host) => read_value(self.memory.page(address), offset % PAGE_SIZE, ty.size()),
+            _ => None,
+        };
+        match quick {
+            Some(bits) => Ok(bits),
+            None => self.load_checked(pc, address, ty),
+        }
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, pc: u32, address: Address, ty: Scalar, bits: u64) -> Result<(), Box<BadAccess>> {
+        let offset = address.offset() as u32 as usize;
+        let place = match address.space() {
+            Some(Space::HostStack) => self.memory.stack.slot_mut(address.allocation()).map(|slot| (slot, offset)),
+            Some(Space::Host) => self.memory.page_mut(address).map(|page| (page, offset % PAGE_SIZE)),
+            _ => None,
+        };
+        match place.and_then(|(bytes, at)| write_value(bytes, at, ty.size(), bits)) {
+            Some(changed) => self.memory.version += u64::from(changed),
+            None => return self.store_checked(pc, address, ty, bits),
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn load_checked(&mut self, pc: u32, address: Address, ty: Scalar) -> Result<u64, Box<BadAccess>> {
+        self.admit(pc, AccessKind::Read, address, ty.size().into())?;
+        let quick = read_value(self.memory.page(address), address.offset() as usize % PAGE_SIZE, ty.size());
+        quick.map_or_else(|| self.memory.load(address, ty), Ok)
+    }
+
+    #[inline(never)]
+    fn store_checked(&mut self, pc: u32, address: Address, ty: Scalar, bits: u64) -> Result<(), Box<BadAccess>> {
+        self.admit(pc, AccessKind::Write, address, ty.size().into())?;
+        let page = self.memory.page_mut(address);
+        match page.and_then(|page| write_value(page, address.offset() as usize % PAGE_SIZE, ty.size(), bits)) {
+            Some(changed) => self.memory.version += u64::from(changed),
+            None => self.memory.store(address, ty, bits)?,
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub fn copy(&mut self, pc: u32, to: Address, from: Option<Address>, size: u64) -> Result<(), Box<BadAccess>> {
+        if let Some(from) = from {
+            self.admit(pc, AccessKind::Read, from, size)?;
+        }
+        self.admit(pc, AccessKind::Write, to, size)?;
+        match from {
+            Some(from) => self.memory.copy(to, from, size),
+            None => self.memory.fill(to, 0, size),
+        }
+    }
+
+    /// Refuses device memory, and tells the observer of memory that both sides can reach.
+    #[inline]
+    fn admit(&mut self, pc: u32, kind: AccessKind, address: Address, size: u64) -> Result<(), Box<BadAccess>> {
+        match (address.space(), &mut self.observer) {
+            (Some(Space::Global | Space::Constant | Space::Shared | Space::Local), _) => {
+                return Err(self.memory.bad_access(Problem::DevicePointerOnHost, kind, address, size));
+            }
+            (Some(Space::Pinned | Space::Managed), Some(observer)) => {
+                observer.host_access(self.code.span_at(pc, self.call), kind, address, size);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Counts a volatile load.
+    pub fn keeps_polling(&mut self) -> bool {
+        *self.polls = (*self.polls + 1) % POLLS_PER_EVENT;
+        *self.polls == 0
+    }
+}

@@ -1,0 +1,117 @@
+//! The instructions of one host frame.
+
+use lanelab_ir::{Access, Address, Scalar, Span, eval};
+
+use super::Frame;
+use crate::code::{Code, Comparison, Op, Place};
+use crate::watch::Watch;
+use crate::{FaultKind, Memory, Observer};
+
+/// Why a frame stopped. Its `pc` is past the instruction, unless the fuel ran out.
+pub enum Exit {
+    OutOfFuel,
+    Call,
+    Return(u64),
+    /// The watch is due; the loop starts at `target`.
+    Lap {
+        target: u32,
+    },
+    Polling,
+    Fault(FaultKind),
+}
+
+pub struct Executor<'a> {
+    pub code: &'a Code,
+    pub call: Span,
+    pub memory: &'a mut Memory,
+    pub(super) watch: &'a mut Watch<(Vec<Frame>, Vec<u64>)>,
+    pub polls: &'a mut u32,
+    pub observer: Option<&'a mut dyn Observer>,
+}
+
+impl Executor<'_> {
+    pub fn run(&mut self, registers: &mut [u64], saved_pc: &mut u32, saved_fuel: &mut u64) -> Exit {
+        let (ops, mut pc, mut fuel) = (&self.code.ops[..], *saved_pc, *saved_fuel);
+        let exit = loop {
+            if fuel == 0 {
+                break Exit::OutOfFuel;
+            }
+            fuel -= 1;
+            let (here, op) = (pc, &ops[pc as usize]);
+            pc += 1;
+            let get = |reg: u32| registers[reg as usize];
+            let address = |place: &Place| Address(place.address(get(place.base), get(place.index)));
+            let holds = |c: &Comparison| (c.test.on((get(c.a), get(c.b))) != 0) != c.negated;
+            match *op {
+                Op::Move { to, from } => registers[to as usize] = get(from),
+                Op::Alu { op, to, a, b } => registers[to as usize] = op.on((get(a), get(b))),
+                Op::Compare { to, ref comparison } => registers[to as usize] = holds(comparison).into(),
+                Op::Convert { from, ty, to, a } => registers[to as usize] = x86_convert(from, ty, get(a)),
+                Op::Address { to, ref place } => registers[to as usize] = address(place).0,
+                Op::Divide { division, to, a, b } => match division.apply(get(a), get(b)) {
+                    Some(bits) => registers[to as usize] = bits,
+                    None => break Exit::Fault(FaultKind::DivisionByZero),
+                },
+                Op::Select { to, condition, then, otherwise } => {
+                    registers[to as usize] = get(if get(condition) != 0 { then } else { otherwise });
+                }
+                Op::Intrinsic { op, operand, ty, to, args } => {
+                    registers[to as usize] = eval::intrinsic(op, operand, ty, &args.map(get));
+                }
+                Op::Load { ty, access, to, ref place } => {
+                    let address = address(place);
+                    match self.load(here, address, ty) {
+                        Ok(bits) => registers[to as usize] = bits,
+                        Err(access) => {
+                            registers[to as usize] = 0;
+                            break Exit::Fault(access.into());
+                        }
+                    }
+                    if access == Access::Volatile && self.keeps_polling() {
+                        break Exit::Polling;
+                    }
+                }
+                Op::Store { ty, value, ref place, .. } => {
+                    if let Err(access) = self.store(here, address(place), ty, get(value)) {
+                        break Exit::Fault(access.into());
+                    }
+                }
+                Op::Copy { destination, source, size, .. } => {
+                    let source = source.map(|source| Address(get(source)));
+                    if let Err(access) = self.copy(here, Address(get(destination)), source, size.into()) {
+                        break Exit::Fault(access.into());
+                    }
+                }
+                Op::Branch { ref comparison, when, target, .. } => {
+                    if holds(comparison) == when {
+                        // A real jump, which the processor can predict, rather than a conditional move.
+                        std::hint::cold_path();
+                        pc = target;
+                    }
+                }
+                Op::Jump { target } => pc = target,
+                Op::Repeat { target } if self.watch.lap() => break Exit::Lap { target },
+                Op::Repeat { target } => pc = target,
+                Op::Call { .. } => break Exit::Call,
+                Op::Return { value } => break Exit::Return(value.map_or(0, get)),
+            }
+        };
+        (*saved_pc, *saved_fuel) = (pc, fuel);
+        exit
+    }
+}
+
+/// x86 turns a float that is out of range into the lowest signed number, where a GPU saturates.
+fn x86_convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
+    if !from.is_float() || to.is_float() {
+        return eval::convert(from, to, bits);
+    }
+    let value = eval::float(from, bits);
+    let signed = |value: f64, lowest: i64| if value < -(lowest as f64) { (value as i64).max(lowest) } else { lowest };
+    let sign_bit = -(i64::MIN as f64);
+    to.truncate(match to {
+        Scalar::U64 | Scalar::Ptr if value >= sign_bit => signed(value - sign_bit, i64::MIN) ^ i64::MIN,
+        Scalar::U32 | Scalar::I64 | Scalar::U64 | Scalar::Ptr => signed(value, i64::MIN),
+        _ => signed(value, i32::MIN.into()),
+    } as u64)
+}

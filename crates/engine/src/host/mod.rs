@@ -1,0 +1,241 @@
+//! The host thread: a scalar interpreter, with x86's answers where C++ leaves them open.
+
+mod access;
+mod execute;
+
+use std::rc::Rc;
+
+use lanelab_ir::{Address, Builtin, FunctionId, FunctionKind, HostCall, Space, Span};
+use rustc_hash::FxHashSet;
+
+use self::execute::{Executor, Exit};
+use crate::code::{CallSite, Code, Target};
+use crate::watch::Watch;
+use crate::{Fault, FaultKind, LaunchRequest, Memory, Observer, Program, Value};
+
+/// As many of the smallest frames as an 8 MiB stack holds.
+const DEEPEST_CALL: usize = 1 << 18;
+const MOST_REGISTERS: usize = 1 << 24;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum HostEvent {
+    /// The fuel is spent, or there is nothing to run.
+    Paused,
+    /// It is repeated until [`HostThread::answer`].
+    Call(HostRequest),
+    Launch(LaunchRequest),
+    /// The function given to [`HostThread::call`] ended, with this result or zero.
+    Returned(u64),
+    /// The thread keeps reading volatile memory, so it may be waiting for the device.
+    Polling,
+    /// The thread will repeat for ever unless something else changes memory. It can be run again.
+    Stuck(Fault),
+    /// Real hardware would carry on, and so does the thread. Each place is reported once.
+    Tolerated(Fault),
+    Fault(Fault),
+}
+
+/// A libc or CUDA runtime call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HostRequest {
+    pub call: HostCall,
+    pub args: Vec<Value>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Frame {
+    function: FunctionId,
+    pc: u32,
+    first_register: usize,
+    first_slot: usize,
+    /// The user's span that led here.
+    call: Span,
+    /// Whether [`HostThread::call`] made it.
+    outermost: bool,
+    awaits_answer: bool,
+}
+
+#[derive(Clone)]
+pub struct HostThread {
+    program: Rc<Program>,
+    frames: Vec<Frame>,
+    registers: Vec<u64>,
+    watch: Watch<(Vec<Frame>, Vec<u64>)>,
+    polls: u32,
+    tolerated: FxHashSet<Span>,
+    instructions: u64,
+}
+
+impl HostThread {
+    pub fn new(program: &Rc<Program>) -> Self {
+        Self {
+            program: program.clone(),
+            frames: Vec::new(),
+            registers: Vec::new(),
+            watch: Watch::default(),
+            polls: 0,
+            tolerated: FxHashSet::default(),
+            instructions: 0,
+        }
+    }
+
+    /// Makes a host function the next thing to run, even while a request awaits its answer.
+    pub fn call(&mut self, memory: &mut Memory, function: Address, args: &[u64]) -> Result<(), Fault> {
+        let program = self.program.clone();
+        let fault = |kind, span| Fault { kind, span, thread: None };
+        let Some(code) = program.callee(function, FunctionKind::Host, args.len()) else {
+            return Err(fault(FaultKind::BadCall, self.span().unwrap_or_default()));
+        };
+        let span = self.span().unwrap_or(code.span);
+        let base = self.enter(memory, code, span, true).map_err(|kind| fault(kind, span))?;
+        for (&param, &arg) in code.params.iter().zip(args) {
+            self.registers[base + param as usize] = arg;
+        }
+        Ok(())
+    }
+
+    /// Gives the result of the innermost [`HostEvent::Call`]. A call without a result takes any.
+    pub fn answer(&mut self, bits: u64) {
+        let Some(frame) = self.frames.iter_mut().rfind(|frame| frame.awaits_answer) else { return };
+        frame.awaits_answer = false;
+        if let Some(result) = self.program.code(frame.function).call_before(frame.pc).result {
+            let ty = self.program.code(frame.function).local_types[result as usize];
+            self.registers[frame.first_register + result as usize] = ty.truncate(bits);
+        }
+    }
+
+    /// Where the thread is, unless it has nothing to run.
+    pub fn span(&self) -> Option<Span> {
+        let frame = self.frames.last()?;
+        Some(self.program.code(frame.function).span_at(frame.pc - u32::from(frame.awaits_answer), frame.call))
+    }
+
+    pub fn instructions(&self) -> u64 {
+        self.instructions
+    }
+
+    pub fn run(&mut self, memory: &mut Memory, fuel: &mut u64, mut observer: Option<&mut dyn Observer>) -> HostEvent {
+        let (program, before) = (self.program.clone(), *fuel);
+        let event = loop {
+            let observer = observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer);
+            if let Some(event) = self.advance(&program, memory, fuel, observer) {
+                break event;
+            }
+        };
+        self.instructions += before - *fuel;
+        event
+    }
+
+    /// Runs the innermost frame until it needs more than its own registers.
+    fn advance<'a>(
+        &'a mut self,
+        program: &'a Program,
+        memory: &'a mut Memory,
+        fuel: &mut u64,
+        observer: Option<&'a mut dyn Observer>,
+    ) -> Option<HostEvent> {
+        let Some(frame) = self.frames.last_mut() else { return Some(HostEvent::Paused) };
+        let code = program.code(frame.function);
+        let exit = if frame.awaits_answer {
+            Exit::Call
+        } else {
+            let (registers, watch, polls) =
+                (&mut self.registers[frame.first_register..], &mut self.watch, &mut self.polls);
+            let observer = observer.map(|observer| observer as &mut dyn Observer);
+            Executor { code, call: frame.call, memory, watch, polls, observer }.run(registers, &mut frame.pc, fuel)
+        };
+        let frame = *frame;
+        let span = code.span_at(frame.pc.saturating_sub(1), frame.call);
+        let fault = |kind| Fault { kind, span, thread: None };
+        match exit {
+            Exit::OutOfFuel => Some(HostEvent::Paused),
+            Exit::Polling => Some(HostEvent::Polling),
+            Exit::Call => {
+                let site = code.call_before(frame.pc);
+                self.make_call(program, memory, site, frame, span)
+                    .unwrap_or_else(|kind| Some(HostEvent::Fault(fault(kind))))
+            }
+            Exit::Return(bits) => self.leave(program, memory, frame, bits),
+            Exit::Lap { target } => {
+                self.frames.last_mut()?.pc = target;
+                self.repeats(memory).then(|| HostEvent::Stuck(fault(FaultKind::EndlessLoop)))
+            }
+            Exit::Fault(FaultKind::Access(access)) if access.goes_unnoticed() => {
+                self.tolerated.insert(span).then(|| HostEvent::Tolerated(fault(access.into())))
+            }
+            Exit::Fault(kind) => Some(HostEvent::Fault(fault(kind))),
+        }
+    }
+
+    fn repeats(&mut self, memory: &Memory) -> bool {
+        let Self { frames, registers, watch, .. } = self;
+        let save = || (frames.clone(), registers.clone());
+        watch.repeats(memory.version, save, |saved| saved.0 == *frames && saved.1 == *registers)
+    }
+
+    fn make_call(
+        &mut self,
+        program: &Program,
+        memory: &mut Memory,
+        site: &CallSite,
+        caller: Frame,
+        span: Span,
+    ) -> Result<Option<HostEvent>, FaultKind> {
+        let registers = &self.registers[caller.first_register..];
+        let args = site.args.iter().map(|arg| Value { ty: arg.ty, bits: registers[arg.reg as usize] });
+        let callee = match site.target {
+            Target::Function(function) => program.code(function),
+            Target::Pointer(pointer) => {
+                let pointer = Address(registers[pointer as usize]);
+                program.callee(pointer, FunctionKind::Host, site.args.len()).ok_or(FaultKind::BadCall)?
+            }
+            Target::Launch => {
+                self.watch.disturb();
+                let operands: Vec<u64> = args.map(|arg| arg.bits).collect();
+                return Ok(Some(HostEvent::Launch(LaunchRequest::from_operands(&operands, span))));
+            }
+            Target::Builtin(Builtin::Host(call)) => {
+                self.watch.disturb();
+                let request = HostRequest { call, args: args.collect(), span };
+                self.frames.last_mut().into_iter().for_each(|frame| frame.awaits_answer = true);
+                return Ok(Some(HostEvent::Call(request)));
+            }
+            Target::Builtin(_) => return Err(FaultKind::BadCall),
+        };
+        let base = self.enter(memory, callee, span, false)?;
+        for (&param, arg) in callee.params.iter().zip(&site.args) {
+            self.registers[base + param as usize] = self.registers[caller.first_register + arg.reg as usize];
+        }
+        Ok(None)
+    }
+
+    /// Returns the new frame's first register.
+    fn enter(&mut self, memory: &mut Memory, code: &Code, call: Span, outermost: bool) -> Result<usize, FaultKind> {
+        let (first_register, first_slot) = (self.registers.len(), memory.stack.slots.len());
+        if self.frames.len() >= DEEPEST_CALL || first_register >= MOST_REGISTERS {
+            return Err(FaultKind::StackOverflow);
+        }
+        memory.stack.push(code).ok_or(FaultKind::StackOverflow)?;
+        self.registers.extend_from_slice(&code.initial);
+        for (slot, number) in code.slots.iter().zip(first_slot as u32..) {
+            self.registers[first_register + slot.reg as usize] = Address::new(Space::HostStack, number).0;
+        }
+        let function = code.function;
+        self.frames.push(Frame { function, pc: 0, first_register, first_slot, call, outermost, awaits_answer: false });
+        Ok(first_register)
+    }
+
+    fn leave(&mut self, program: &Program, memory: &mut Memory, frame: Frame, bits: u64) -> Option<HostEvent> {
+        self.frames.pop();
+        self.registers.truncate(frame.first_register);
+        memory.stack.truncate(frame.first_slot);
+        if frame.outermost {
+            return Some(HostEvent::Returned(bits));
+        }
+        let caller = self.frames.last()?;
+        let result = program.code(caller.function).call_before(caller.pc).result?;
+        self.registers[caller.first_register + result as usize] = bits;
+        None
+    }
+}

@@ -1,0 +1,371 @@
+//! Memory as allocations. Shared and local memory are not here: blocks and warps own theirs.
+
+mod info;
+mod pages;
+mod stack;
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use lanelab_ir::{Address, Extent, GlobalId, Scalar, Space, Span};
+use rustc_hash::FxHashSet;
+
+pub use self::info::AllocationInfo;
+use self::pages::{Budget, Pages};
+pub(crate) use self::pages::{PAGE_BITS, PAGE_SIZE};
+use self::stack::Stack;
+use crate::{AccessKind, BadAccess, Problem, Program};
+
+/// How many freed allocations stay recognisable before their numbers are used again.
+const QUARANTINE: usize = 1 << 16;
+/// What an allocation costs the budget before any page of it is written.
+const BOOKKEEPING: u64 = 96;
+
+#[derive(Clone, Debug)]
+struct Allocation {
+    space: Space,
+    live: bool,
+    /// Pageable memory that kernels may touch.
+    mapped: bool,
+    size: u32,
+    origin: Option<Span>,
+    /// Empty once it is freed.
+    pages: Pages,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FreeError {
+    AlreadyFreed,
+    /// Not the first byte of something that [`Memory::allocate`] returned.
+    NotAllocated,
+}
+
+/// Its public methods reach every space that it holds: the caller decides who may touch what.
+/// A failed access changes nothing, unless it fails for lack of budget.
+#[derive(Clone)]
+pub struct Memory {
+    program: Rc<Program>,
+    /// The module's globals come first.
+    allocations: Vec<Allocation>,
+    freed: VecDeque<u32>,
+    budget: Budget,
+    /// What the device's `malloc` has handed out, and its total size.
+    heap: (FxHashSet<Address>, u64),
+    pub(crate) stack: Stack,
+    pub(crate) version: u64,
+}
+
+impl Memory {
+    pub const DEFAULT_BUDGET: u64 = 2 << 30;
+    /// An offset has 31 bits.
+    pub const LARGEST_ALLOCATION: u64 = i32::MAX as u64;
+
+    /// Holds the program's globals. `budget` limits the bytes in pages that have been written.
+    pub fn new(program: &Rc<Program>, budget: u64) -> Result<Self, Box<BadAccess>> {
+        let mut memory = Self {
+            program: program.clone(),
+            allocations: Vec::new(),
+            freed: VecDeque::new(),
+            budget: Budget(budget),
+            heap: Default::default(),
+            stack: Stack::default(),
+            version: 0,
+        };
+        for (id, global) in program.module().globals.iter() {
+            let size = if let Extent::Bytes(size) = global.extent { size } else { 0 };
+            let (space, pages) = (global.space, Pages::default());
+            memory.allocations.push(Allocation {
+                space,
+                live: true,
+                mapped: false,
+                size: size as u32,
+                origin: None,
+                pages,
+            });
+            if size > Self::LARGEST_ALLOCATION {
+                let address = program.module().global_address(id);
+                return Err(memory.bad_access(Problem::OverBudget, AccessKind::Write, address, size));
+            }
+            memory.reset_global(id)?;
+        }
+        Ok(memory)
+    }
+
+    /// Gives a global the bytes that it started with.
+    pub fn reset_global(&mut self, id: GlobalId) -> Result<(), Box<BadAccess>> {
+        let program = self.program.clone();
+        let (global, address) = (&program.module().globals[id], program.module().global_address(id));
+        if global.space == Space::Shared {
+            return Ok(());
+        }
+        let allocation = &mut self.allocations[address.allocation() as usize];
+        self.budget.0 += allocation.pages.used_bytes();
+        allocation.pages = Pages::new(allocation.size as usize);
+        self.write(address, &global.initial)
+    }
+
+    /// `space` is `Host`, `Pinned`, `Managed` or `Global`. `None` if the budget has no room for all of it.
+    pub fn allocate(&mut self, space: Space, size: u64, origin: Option<Span>) -> Option<Address> {
+        if size > Self::LARGEST_ALLOCATION.min(self.budget.0) {
+            return None;
+        }
+        self.budget.take(BOOKKEEPING)?;
+        self.version += 1;
+        let allocation = Allocation {
+            space,
+            live: true,
+            mapped: false,
+            size: size as u32,
+            origin,
+            pages: Pages::new(size as usize),
+        };
+        if self.freed.len() > QUARANTINE
+            && let Some(number) = self.freed.pop_front()
+        {
+            self.allocations[number as usize] = allocation;
+            return Some(Address::new(space, number));
+        }
+        self.allocations.push(allocation);
+        Some(Address::new(space, self.allocations.len() as u32 - 1))
+    }
+
+    /// Returns the size that was freed.
+    pub fn free(&mut self, address: Address) -> Result<u64, FreeError> {
+        let number = address.allocation();
+        if self.find(address).is_none() || address.offset() != 0 || self.global(number).is_some() {
+            return Err(FreeError::NotAllocated);
+        }
+        let allocation = &mut self.allocations[number as usize];
+        if !std::mem::take(&mut allocation.live) {
+            return Err(FreeError::AlreadyFreed);
+        }
+        self.budget.0 += std::mem::take(&mut allocation.pages).used_bytes() + BOOKKEEPING;
+        if !self.heap.0.is_empty() && self.heap.0.remove(&address) {
+            self.heap.1 -= u64::from(allocation.size);
+        }
+        self.freed.push_back(number);
+        self.version += 1;
+        Ok(allocation.size.into())
+    }
+
+    /// Lets kernels touch a `Host` allocation, as `cudaHostRegister` does, or stops them.
+    pub fn set_mapped(&mut self, address: Address, mapped: bool) {
+        if self.find(address).is_some() {
+            self.allocations[address.allocation() as usize].mapped = mapped;
+        }
+    }
+
+    pub(crate) fn is_mapped(&self, address: Address) -> bool {
+        self.find(address).is_some_and(|allocation| allocation.mapped)
+    }
+
+    /// The device's `malloc`, which gives null once its heap would pass `limit`.
+    pub(crate) fn allocate_on_device(&mut self, size: u64, limit: u64, origin: Span) -> Address {
+        let has_room = size <= limit.saturating_sub(self.heap.1);
+        let Some(address) = has_room.then(|| self.allocate(Space::Global, size, Some(origin))).flatten() else {
+            return Address::NULL;
+        };
+        self.heap.0.insert(address);
+        self.heap.1 += size;
+        address
+    }
+
+    pub(crate) fn free_on_device(&mut self, address: Address) -> Option<u64> {
+        self.heap.0.contains(&address).then(|| self.free(address).ok()).flatten()
+    }
+
+    /// The bytes left in the budget.
+    pub fn available(&self) -> u64 {
+        self.budget.0
+    }
+
+    /// Grows whenever a byte changes, here or in a block's shared memory.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// What a pointer was derived from, even if it is out of bounds or freed.
+    pub fn allocation(&self, address: Address) -> Option<AllocationInfo> {
+        let (module, number) = (self.program.module(), address.allocation());
+        if address.space() == Some(Space::HostStack) {
+            let slot = self.stack.slots.get(number as usize)?;
+            let slot = &self.program.code(slot.function).slots[slot.index as usize];
+            return Some(AllocationInfo::declared(module, Space::HostStack, number, slot.size, slot.variable.as_ref()));
+        }
+        let &Allocation { space, live, size, origin, .. } = self.find(address)?;
+        let global = self.global(number);
+        let variable = global.and_then(|id| module.globals[id].variable.as_ref());
+        let declared = AllocationInfo::declared(module, space, number, size.into(), variable);
+        Some(if global.is_some() { declared } else { AllocationInfo { live, dynamic: true, origin, ..declared } })
+    }
+
+    /// Every live allocation, globals included, but not the host's stack or shared variables.
+    pub fn allocations(&self) -> impl Iterator<Item = AllocationInfo> {
+        (self.allocations.iter().zip(0..))
+            .filter(|(allocation, _)| allocation.live && allocation.space != Space::Shared)
+            .filter_map(|(allocation, number)| self.allocation(Address::new(allocation.space, number)))
+    }
+
+    /// Whether `size` bytes at `address` are inside one live allocation. Zero bytes always are.
+    pub fn check(&self, kind: AccessKind, address: Address, size: u64) -> Result<(), Box<BadAccess>> {
+        let length = match (address.space(), self.find(address)) {
+            _ if size == 0 => return Ok(()),
+            (Some(Space::HostStack), _) => self.stack.slot(address.allocation()).map(<[u8]>::len).ok_or(Problem::Wild),
+            (Some(Space::Shared), _) | (_, None) => Err(Problem::Wild),
+            (_, Some(allocation)) if !allocation.live => Err(Problem::Freed),
+            (_, Some(allocation)) => Ok(allocation.size as usize),
+        };
+        match length {
+            Ok(length) if fits(address, size, length as u64) => Ok(()),
+            Ok(_) => Err(self.bad_access(Problem::OutOfBounds, kind, address, size)),
+            Err(problem) => Err(self.bad_access(problem, kind, address, size)),
+        }
+    }
+
+    pub fn read(&self, address: Address, into: &mut [u8]) -> Result<(), Box<BadAccess>> {
+        self.check(AccessKind::Read, address, into.len() as u64)?;
+        let offset = address.offset() as usize;
+        if let Some(allocation) = self.find(address) {
+            allocation.pages.read(offset, into);
+        } else if let Some(bytes) = self.stack.slot(address.allocation()).and_then(|slot| slot.get(offset..)) {
+            into.copy_from_slice(&bytes[..into.len()]);
+        }
+        Ok(())
+    }
+
+    pub fn read_bytes(&self, address: Address, size: u64) -> Result<Vec<u8>, Box<BadAccess>> {
+        self.check(AccessKind::Read, address, size)?;
+        let mut bytes = vec![0; size as usize];
+        self.read(address, &mut bytes).map(|()| bytes)
+    }
+
+    /// The bytes before the first zero, or the first `limit` of them.
+    pub fn read_string(&self, address: Address, limit: u64) -> Result<Vec<u8>, Box<BadAccess>> {
+        let bytes = (0..limit).map(|at| self.load(address.plus(at as i64), Scalar::U8).map(|byte| byte as u8));
+        bytes.take_while(|byte| !matches!(byte, Ok(0))).collect()
+    }
+
+    pub fn write(&mut self, address: Address, bytes: &[u8]) -> Result<(), Box<BadAccess>> {
+        let size = bytes.len() as u64;
+        self.check(AccessKind::Write, address, size)?;
+        let (number, offset) = (address.allocation(), address.offset() as usize);
+        let changed = if size == 0 {
+            Some(false)
+        } else if address.space() == Some(Space::HostStack) {
+            self.stack.slot_mut(number).map(|slot| overwrite(&mut slot[offset..][..bytes.len()], bytes))
+        } else {
+            self.allocations[number as usize].pages.write(offset, bytes, &mut self.budget)
+        };
+        let changed = changed.ok_or_else(|| self.bad_access(Problem::OverBudget, AccessKind::Write, address, size))?;
+        self.version += u64::from(changed);
+        Ok(())
+    }
+
+    /// The bits of one value, at any alignment.
+    pub fn load(&self, address: Address, ty: Scalar) -> Result<u64, Box<BadAccess>> {
+        let mut bytes = [0; 8];
+        self.read(address, &mut bytes[..ty.size() as usize]).map(|()| u64::from_le_bytes(bytes))
+    }
+
+    pub fn store(&mut self, address: Address, ty: Scalar, bits: u64) -> Result<(), Box<BadAccess>> {
+        self.write(address, &bits.to_le_bytes()[..ty.size() as usize])
+    }
+
+    pub fn fill(&mut self, address: Address, byte: u8, size: u64) -> Result<(), Box<BadAccess>> {
+        self.check(AccessKind::Write, address, size)?;
+        let buffer = [byte; PIECE];
+        pieces(size).try_for_each(|(at, length)| self.write(address.plus(at), &buffer[..length]))
+    }
+
+    /// The ranges may overlap, as in `memmove`.
+    pub fn copy(&mut self, to: Address, from: Address, size: u64) -> Result<(), Box<BadAccess>> {
+        self.check(AccessKind::Read, from, size)?;
+        self.check(AccessKind::Write, to, size)?;
+        let mut buffer = [0; PIECE];
+        let overlaps_ahead = to > from && to.0 - from.0 < size;
+        let copy_piece = |(at, length): (i64, usize)| {
+            self.read(from.plus(at), &mut buffer[..length])?;
+            self.write(to.plus(at), &buffer[..length])
+        };
+        if overlaps_ahead { pieces(size).rev().try_for_each(copy_piece) } else { pieces(size).try_for_each(copy_piece) }
+    }
+
+    pub(crate) fn bad_access(&self, problem: Problem, kind: AccessKind, address: Address, size: u64) -> Box<BadAccess> {
+        Box::new(BadAccess { problem, kind, address, size, allocation: self.allocation(address) })
+    }
+
+    /// The page that `address` is in: empty or short where the allocation has no such bytes.
+    #[inline]
+    pub(crate) fn page(&self, address: Address) -> &[u8] {
+        self.find(address).map_or(&[], |allocation| allocation.pages.page(page_number(address)))
+    }
+
+    /// Whoever changes a byte must raise `version`.
+    #[inline]
+    pub(crate) fn page_mut(&mut self, address: Address) -> Option<&mut [u8]> {
+        self.find(address)?;
+        self.allocations[address.allocation() as usize].pages.page_mut(page_number(address), &mut self.budget)
+    }
+
+    #[inline]
+    fn find(&self, address: Address) -> Option<&Allocation> {
+        let space = (address.0 >> (32 + Address::ALLOCATION_BITS)) as u8;
+        self.allocations.get(address.allocation() as usize).filter(|allocation| allocation.space as u8 == space)
+    }
+
+    fn global(&self, number: u32) -> Option<GlobalId> {
+        ((number as usize) < self.program.module().globals.len()).then(|| GlobalId::from_raw(number.into()))
+    }
+}
+
+#[inline]
+fn page_number(address: Address) -> usize {
+    (address.offset() as u32 >> PAGE_BITS) as usize
+}
+
+/// Whether `size` bytes at `address` are inside an allocation of `length` bytes.
+pub(crate) fn fits(address: Address, size: u64, length: u64) -> bool {
+    u64::try_from(address.offset()).is_ok_and(|offset| offset.saturating_add(size) <= length)
+}
+
+/// Says whether any byte changed.
+#[inline]
+pub(crate) fn overwrite(place: &mut [u8], bytes: &[u8]) -> bool {
+    let changed = place != bytes;
+    place.copy_from_slice(bytes);
+    changed
+}
+
+/// The `size` bytes at `at`, if they are all there. `size` is 1, 2, 4 or 8.
+#[inline(always)]
+pub(crate) fn read_value(bytes: &[u8], at: usize, size: u32) -> Option<u64> {
+    let bytes = bytes.get(at..)?;
+    Some(match size {
+        4 => u32::from_le_bytes(*bytes.first_chunk()?).into(),
+        8 => u64::from_le_bytes(*bytes.first_chunk()?),
+        1 => (*bytes.first()?).into(),
+        _ => u16::from_le_bytes(*bytes.first_chunk()?).into(),
+    })
+}
+
+/// The opposite of [`read_value`]. Says whether any byte changed.
+#[inline(always)]
+pub(crate) fn write_value(bytes: &mut [u8], at: usize, size: u32, bits: u64) -> Option<bool> {
+    fn replace<const N: usize>(bytes: &mut [u8], new: [u8; N]) -> Option<bool> {
+        Some(std::mem::replace(bytes.first_chunk_mut()?, new) != new)
+    }
+    let bytes = bytes.get_mut(at..)?;
+    match size {
+        4 => replace(bytes, (bits as u32).to_le_bytes()),
+        8 => replace(bytes, bits.to_le_bytes()),
+        1 => replace(bytes, [bits as u8]),
+        _ => replace(bytes, (bits as u16).to_le_bytes()),
+    }
+}
+
+const PIECE: usize = 256;
+
+/// The offset and length of each piece of a long range.
+fn pieces(size: u64) -> impl DoubleEndedIterator<Item = (i64, usize)> {
+    (0..size as usize).step_by(PIECE).map(move |at| (at as i64, PIECE.min(size as usize - at)))
+}

@@ -1,0 +1,93 @@
+//! The bytes of one allocation: made on the first write, and shared between clones until the next.
+
+use std::rc::Rc;
+
+pub const PAGE_BITS: u32 = 16;
+pub const PAGE_SIZE: usize = 1 << PAGE_BITS;
+
+static ZEROS: [u8; PAGE_SIZE] = [0; PAGE_SIZE];
+
+/// The bytes that pages may still take.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget(pub u64);
+
+impl Budget {
+    pub fn take(&mut self, bytes: u64) -> Option<()> {
+        self.0 = self.0.checked_sub(bytes)?;
+        Some(())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Pages {
+    size: usize,
+    pages: Box<[Option<Rc<[u8]>>]>,
+}
+
+impl Pages {
+    pub fn new(size: usize) -> Self {
+        Self { size, pages: vec![None; size.div_ceil(PAGE_SIZE)].into() }
+    }
+
+    fn page_length(&self, page: usize) -> usize {
+        self.size.saturating_sub(page << PAGE_BITS).min(PAGE_SIZE)
+    }
+
+    pub fn used_bytes(&self) -> u64 {
+        self.pages.iter().flatten().map(|page| page.len() as u64).sum()
+    }
+
+    /// The last page ends where the allocation does, and those after it are empty.
+    #[inline]
+    pub fn page(&self, page: usize) -> &[u8] {
+        match self.pages.get(page) {
+            Some(Some(bytes)) => bytes,
+            Some(None) => &ZEROS[..self.page_length(page)],
+            None => &[],
+        }
+    }
+
+    /// `None` past the end, or over budget.
+    #[inline]
+    pub fn page_mut(&mut self, page: usize, budget: &mut Budget) -> Option<&mut [u8]> {
+        if self.pages.get(page)?.as_ref().is_none_or(|bytes| Rc::strong_count(bytes) > 1) {
+            self.make_private(page, budget)?;
+        }
+        Rc::get_mut(self.pages[page].as_mut()?)
+    }
+
+    #[cold]
+    fn make_private(&mut self, page: usize, budget: &mut Budget) -> Option<()> {
+        if self.pages[page].is_none() {
+            budget.take(self.page_length(page) as u64)?;
+        }
+        self.pages[page] = Some(self.page(page).into());
+        Some(())
+    }
+
+    pub fn read(&self, mut offset: usize, mut into: &mut [u8]) {
+        while !into.is_empty() {
+            let page = &self.page(offset >> PAGE_BITS)[offset % PAGE_SIZE..];
+            let (piece, rest) = into.split_at_mut(page.len().min(into.len()));
+            piece.copy_from_slice(&page[..piece.len()]);
+            offset += piece.len();
+            into = rest;
+        }
+    }
+
+    /// Says whether any byte changed.
+    pub fn write(&mut self, mut offset: usize, mut bytes: &[u8], budget: &mut Budget) -> Option<bool> {
+        let mut changed = false;
+        while !bytes.is_empty() {
+            let (page, start) = (offset >> PAGE_BITS, offset % PAGE_SIZE);
+            let (piece, rest) = bytes.split_at(bytes.len().min(PAGE_SIZE - start));
+            if self.page(page)[start..][..piece.len()] != *piece {
+                self.page_mut(page, budget)?[start..][..piece.len()].copy_from_slice(piece);
+                changed = true;
+            }
+            offset += piece.len();
+            bytes = rest;
+        }
+        Some(changed)
+    }
+}

@@ -1,0 +1,57 @@
+//! The slots of the host thread's calls.
+
+use std::ops::Range;
+
+use lanelab_ir::FunctionId;
+
+use crate::code::Code;
+
+/// Linux's default.
+const LIMIT: u64 = 8 << 20;
+
+#[derive(Clone, Debug)]
+pub struct StackSlot {
+    pub bytes: Range<usize>,
+    pub function: FunctionId,
+    pub index: u32,
+}
+
+/// A slot's allocation number is its position here.
+#[derive(Clone, Debug, Default)]
+pub struct Stack {
+    pub bytes: Vec<u8>,
+    pub slots: Vec<StackSlot>,
+}
+
+impl Stack {
+    /// Adds a call's slots, unless they overflow the stack.
+    pub fn push(&mut self, code: &Code) -> Option<()> {
+        let base = self.bytes.len();
+        if base as u64 + code.slot_bytes > LIMIT {
+            return None;
+        }
+        self.bytes.resize(base + code.slot_bytes as usize, 0);
+        self.slots.extend(code.slots.iter().zip(0..).map(|(slot, index)| {
+            let start = base + slot.offset as usize;
+            StackSlot { bytes: start..start + slot.size as usize, function: code.function, index }
+        }));
+        Some(())
+    }
+
+    pub fn truncate(&mut self, slots: usize) {
+        if let Some(first) = self.slots.get(slots) {
+            self.bytes.truncate(first.bytes.start);
+            self.slots.truncate(slots);
+        }
+    }
+
+    #[inline]
+    pub fn slot(&self, slot: u32) -> Option<&[u8]> {
+        self.bytes.get(self.slots.get(slot as usize)?.bytes.clone())
+    }
+
+    #[inline]
+    pub fn slot_mut(&mut self, slot: u32) -> Option<&mut [u8]> {
+        self.bytes.get_mut(self.slots.get(slot as usize)?.bytes.clone())
+    }
+}

@@ -1,0 +1,287 @@
+//! A warp's loads and stores. When all lanes are inside one page or one shared variable, which is usual, one
+//! check serves them all. Anything else goes lane by lane.
+
+use lanelab_ir::{Access, Address, Scalar, Space};
+
+use super::execute::{Executor, Outcome};
+use super::local::find_slot;
+use super::registers::{
+    ALL_LANES, Destination, LANES, Registers, Row, blend, each_lane, first_lane, join, lane_mask, lanes_where,
+    or_of_lanes, row_of,
+};
+use crate::code::{Place, Reg, Width};
+use crate::memory::{fits, overwrite, read_value, write_value};
+use crate::{AccessKind, AllocationInfo, BadAccess, Problem, WarpAccess};
+
+const ROW_BYTES: usize = size_of::<Row>();
+
+impl Registers {
+    /// Where each active lane's access is in a window, if they are all inside it and aligned. `first` is the
+    /// position of the first of them. Other lanes get zero.
+    #[inline(always)]
+    pub fn positions(&mut self, at: Reg, active: u32, size: u32, first: usize, window: usize) -> Option<Row> {
+        self.common_high(at, active)?;
+        self.spread(at, Width::Narrow);
+        let (low, last) = (self.low(at), (window as u32).checked_sub(size)?);
+        let start = low[first_lane(active)].wrapping_sub(first as u32);
+        let mut positions = row_of(|lane| low[lane].wrapping_sub(start));
+        if active != ALL_LANES {
+            positions = row_of(|lane| positions[lane] & lane_mask(active, lane));
+        }
+        const SIGN: u32 = 1 << 31;
+        let flaws = or_of_lanes(|lane| positions[lane] | (last.wrapping_sub(positions[lane]) & SIGN));
+        (flaws & (SIGN | (size - 1)) == 0).then_some(positions)
+    }
+}
+
+#[inline(always)]
+fn word_at(bytes: &[u8], at: usize) -> u32 {
+    read_value(bytes, at, 4).unwrap_or(0) as u32
+}
+
+impl Executor<'_, '_> {
+    /// A register that holds the place's address.
+    #[inline(always)]
+    pub fn resolve(&mut self, place: &Place) -> Reg {
+        if place.stride | place.offset == 0 {
+            return place.base;
+        }
+        let [scratch, _] = self.registers.scratch();
+        self.registers.address(Destination::whole(scratch), self.active, place);
+        scratch
+    }
+
+    #[inline(never)]
+    pub fn observe(&mut self, kind: AccessKind, access: Access, ty: Option<Scalar>, size: u32, at: Reg) {
+        let (addresses, span) = (self.registers.all_lanes(at).map(Address), self.span());
+        let own = lanes_where(|lane| addresses[lane].0 >> 60 == Space::Local as u64);
+        if let (lanes @ 1.., Some(observer)) = (self.active & !own, &mut self.cx.observer) {
+            observer.access(&WarpAccess {
+                warp: self.warp,
+                span,
+                kind,
+                access,
+                ty,
+                size,
+                lanes,
+                addresses: &addresses,
+            });
+        }
+    }
+
+    #[inline(never)]
+    pub fn load(&mut self, to: Destination, at: Reg, size: u32) -> Outcome {
+        if self.load_together(to, at, size).is_some() {
+            return Ok(());
+        }
+        let (addresses, mut values) = (self.registers.all_lanes(at), [0; LANES]);
+        for lane in each_lane(self.active) {
+            match self.read_lane(lane, Address(addresses[lane]), size) {
+                Some(bits) => values[lane] = bits,
+                None => self.refuse(lane, AccessKind::Read, Address(addresses[lane]), size)?,
+            }
+        }
+        self.registers.set_wide(to, &values);
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub fn store(&mut self, value: Reg, at: Reg, size: u32) -> Outcome {
+        if self.store_together(value, at, size).is_some() {
+            return Ok(());
+        }
+        let (addresses, values) = (self.registers.all_lanes(at), self.registers.all_lanes(value));
+        for lane in each_lane(self.active) {
+            if self.write_lane(lane, Address(addresses[lane]), size, values[lane]).is_none() {
+                self.refuse(lane, AccessKind::Write, Address(addresses[lane]), size)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies or zeroes in accesses of `piece` bytes.
+    #[inline(never)]
+    pub fn copy(&mut self, destination: Reg, source: Option<Reg>, size: u32, piece: u32) -> Outcome {
+        let [_, value] = self.registers.scratch();
+        self.registers.set_uniform(Destination::whole(value), 0);
+        let step = piece.min(4);
+        for offset in (0..size as i32).step_by(step as usize) {
+            let starts_piece = (offset as u32).is_multiple_of(piece);
+            if let Some(source) = source {
+                let at = self.resolve(&Place::at(source, offset));
+                if starts_piece {
+                    self.start_piece(AccessKind::Read, at, piece)?;
+                }
+                self.load(Destination::whole(value), at, step)?;
+            }
+            let at = self.resolve(&Place::at(destination, offset));
+            if starts_piece {
+                self.start_piece(AccessKind::Write, at, piece)?;
+            }
+            self.store(value, at, step)?;
+        }
+        Ok(())
+    }
+
+    fn start_piece(&mut self, kind: AccessKind, at: Reg, piece: u32) -> Outcome {
+        if self.cx.observer.is_some() {
+            self.observe(kind, Access::Plain, None, piece, at);
+        }
+        if piece <= 4 {
+            return Ok(());
+        }
+        self.registers.spread(at, Width::Narrow);
+        let low = self.registers.low(at);
+        match lanes_where(|lane| low[lane] & (piece - 1) != 0) & self.active {
+            0 => Ok(()),
+            lanes => self.refuse(first_lane(lanes), kind, Address(self.registers.lane(at, first_lane(lanes))), piece),
+        }
+    }
+
+    #[inline(always)]
+    fn load_together(&mut self, to: Destination, at: Reg, size: u32) -> Option<()> {
+        let (lane, stride) = (first_lane(self.active), self.registers.affine(at).map(|affine| affine.stride));
+        let address = Address(self.registers.lane(at, lane));
+        if address.0 & u64::from(size - 1) != 0 {
+            return None;
+        }
+        if address.space() == Some(Space::Local) {
+            let (frame, word) = self.local_row(at, size)?;
+            match self.locals[frame].words[word..] {
+                [ref low, ref high, ..] if size == 8 => self.registers.set_rows(to, high, low),
+                ref rows => self.registers.set_narrow(to, 0, &rows[0]),
+            }
+            return Some(());
+        }
+        let (window, first) = self.cx.window(address)?;
+        if stride == Some(0) {
+            self.registers.set_uniform(to, read_value(window, first, size)?);
+        } else if let (Some(4), 4, Some(bytes)) = (stride, size, row_bytes(first, lane).and_then(|at| window.get(at))) {
+            self.registers.set_narrow(to, 0, &row_of(|lane| word_at(&bytes[..ROW_BYTES], 4 * lane)));
+        } else {
+            let positions = self.registers.positions(at, self.active, size, first, window.len())?;
+            let gather = |size| row_of(|lane| read_value(window, positions[lane] as usize, size).unwrap_or(0) as u32);
+            match size {
+                1 => self.registers.set_narrow(to, 0, &gather(1)),
+                2 => self.registers.set_narrow(to, 0, &gather(2)),
+                _ => {
+                    let words = window.as_chunks::<4>().0;
+                    let gather = |next| row_of(|lane| u32::from_le_bytes(words[positions[lane] as usize / 4 + next]));
+                    match size {
+                        4 => self.registers.set_narrow(to, 0, &gather(0)),
+                        _ => self.registers.set_rows(to, &gather(1), &gather(0)),
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn store_together(&mut self, value: Reg, at: Reg, size: u32) -> Option<()> {
+        let (active, stride) = (self.active, self.registers.affine(at).map(|affine| affine.stride));
+        let address = Address(self.registers.lane(at, first_lane(active)));
+        if address.0 & u64::from(size - 1) != 0 {
+            return None;
+        }
+        self.registers.spread(value, if size == 8 { Width::Wide } else { Width::Narrow });
+        if address.space() == Some(Space::Local) {
+            let (frame, word) = self.local_row(at, size)?;
+            let rows = [self.registers.low(value), self.registers.high(value)];
+            for (row, new) in self.locals[frame].words[word..][..size as usize / 4].iter_mut().zip(rows) {
+                *row = blend(active, new, row);
+            }
+            return Some(());
+        }
+        let (window, first) = self.cx.window_mut(address)?;
+        let mut changed = false;
+        if let (Some(4), 4, ALL_LANES, Some(bytes)) = (stride, size, active, window.get_mut(first..first + ROW_BYTES)) {
+            changed = overwrite(bytes, self.registers.low(value).map(u32::to_le_bytes).as_flattened());
+        } else {
+            let positions = self.registers.positions(at, active, size, first, window.len())?;
+            let (low, high) = (self.registers.low(value), self.registers.high(value));
+            for lane in each_lane(active) {
+                let bits = join(low[lane], high[lane]);
+                changed |= write_value(window, positions[lane] as usize, size, bits) == Some(true);
+            }
+        }
+        self.cx.memory.version += u64::from(changed);
+        Some(())
+    }
+
+    /// The frame and first word of an access to whole words at one local address.
+    fn local_row(&self, at: Reg, size: u32) -> Option<(usize, usize)> {
+        let address = Address(self.registers.uniform(at).filter(|_| size >= 4)?);
+        self.local_position(address, size).map(|(frame, at)| (frame, at / 4))
+    }
+
+    fn local_position(&self, address: Address, size: u32) -> Option<(usize, usize)> {
+        let (frame, slot) = find_slot(self.cx.program, self.locals, address)?;
+        fits(address, size.into(), slot.size).then(|| (frame, slot.offset as usize + address.offset() as usize))
+    }
+
+    #[inline(always)]
+    pub fn read_lane(&self, lane: usize, address: Address, size: u32) -> Option<u64> {
+        if address.0 & u64::from(size - 1) != 0 {
+            return None;
+        }
+        if address.space() == Some(Space::Local) {
+            return self.local_position(address, size).map(|(frame, at)| self.locals[frame].read(lane, at, size));
+        }
+        self.cx.window(address).and_then(|(window, at)| read_value(window, at, size))
+    }
+
+    #[inline(always)]
+    pub fn write_lane(&mut self, lane: usize, address: Address, size: u32, bits: u64) -> Option<()> {
+        if address.0 & u64::from(size - 1) != 0 {
+            return None;
+        }
+        if address.space() == Some(Space::Local) {
+            return self
+                .local_position(address, size)
+                .map(|(frame, at)| self.locals[frame].write(lane, at, size, bits));
+        }
+        let changed = self.cx.window_mut(address).and_then(|(window, at)| write_value(window, at, size, bits))?;
+        self.cx.memory.version += u64::from(changed);
+        Some(())
+    }
+
+    /// Reports an access that could not be made. It is fatal unless hardware would have let it pass.
+    #[cold]
+    pub fn refuse(&mut self, lane: usize, kind: AccessKind, address: Address, size: u32) -> Outcome {
+        let (size, allocation) = (u64::from(size), self.allocation(address));
+        let problem = match &allocation {
+            None => Problem::Wild,
+            Some(_) if self.cx.is_host_only(address) => Problem::HostPointerOnDevice,
+            Some(_) if !address.0.is_multiple_of(size) => Problem::Misaligned,
+            Some(allocation) if !allocation.live => Problem::Freed,
+            Some(allocation) if !fits(address, size, allocation.size) => Problem::OutOfBounds,
+            Some(AllocationInfo { space: Space::Constant | Space::Local, .. }) => Problem::ReadOnly,
+            Some(_) => Problem::OverBudget,
+        };
+        let access = Box::new(BadAccess { problem, kind, address, size, allocation });
+        if !access.goes_unnoticed() {
+            return Err(self.fault(lane, access.into()));
+        }
+        self.tolerate(lane, access.into());
+        Ok(())
+    }
+
+    fn allocation(&self, address: Address) -> Option<AllocationInfo> {
+        match address.space()? {
+            Space::Local => {
+                let (_, slot) = find_slot(self.cx.program, self.locals, address)?;
+                let (module, variable) = (self.cx.program.module(), slot.variable.as_ref());
+                Some(AllocationInfo::declared(module, Space::Local, address.allocation(), slot.size, variable))
+            }
+            Space::Shared => self.cx.setup.shared_allocation(self.cx.memory, address),
+            _ => self.cx.memory.allocation(address),
+        }
+    }
+}
+
+/// The bytes of a row of words, given where one lane's word is.
+#[inline(always)]
+fn row_bytes(position: usize, lane: usize) -> Option<std::ops::Range<usize>> {
+    position.checked_sub(4 * lane).map(|start| start..start + ROW_BYTES)
+}

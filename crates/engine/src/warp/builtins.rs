@@ -1,0 +1,188 @@
+//! Atomics, fences, `printf`, `assert`, the device heap and launches.
+
+use lanelab_ir::{Access, Address, AtomicOp, BinaryOp, Builtin, DeviceCall, Intrinsic, Scalar, Space, WarpOp, eval};
+
+use super::execute::{Executor, Exit, Outcome};
+use super::registers::{LANES, each_lane, first_lane};
+use crate::code::{Alu, CallSite, Target};
+use crate::memory::{read_value, write_value};
+use crate::{AccessKind, FaultKind, GridEvent, LaunchRequest, Print, PrintArgument, Value};
+
+/// The size of CUDA's whole `printf` buffer.
+const LONGEST_STRING: i64 = 1 << 20;
+
+impl Executor<'_, '_> {
+    /// Makes a call that this path can finish alone, or hands it to the warp.
+    #[inline(never)]
+    pub fn builtin(&mut self, site: &CallSite) -> Outcome<Option<Exit>> {
+        let (warp, lanes, span) = (self.warp, self.active, self.span());
+        match site.target {
+            Target::Builtin(Builtin::Atomic(op)) => self.atomic(op, site)?,
+            Target::Builtin(Builtin::Warp(WarpOp::ActiveMask)) => {
+                self.cx.tell(|observer| observer.collective(warp, span, WarpOp::ActiveMask, lanes, lanes));
+                self.give(site, lanes.into());
+            }
+            Target::Builtin(Builtin::Warp(op)) if self.all_present(site) => self.collective(op, site),
+            Target::Builtin(Builtin::Device(call)) => return self.device_call(call, site),
+            Target::Launch => {
+                for lane in each_lane(lanes) {
+                    let operands: Vec<u64> = site.args.iter().map(|arg| self.registers.lane(arg.reg, lane)).collect();
+                    self.cx.outbox.send(GridEvent::Launch(LaunchRequest::from_operands(&operands, span)));
+                }
+                return Ok(Some(self.hand_over()));
+            }
+            _ => return Ok(Some(Exit::Call)),
+        }
+        Ok(None)
+    }
+
+    fn device_call(&mut self, call: DeviceCall, site: &CallSite) -> Outcome<Option<Exit>> {
+        let (warp, lanes) = (self.warp, self.active);
+        match call {
+            DeviceCall::Printf => {
+                each_lane(lanes).for_each(|lane| self.print(site, lane));
+                self.give(site, site.args.len() as u64 - 1);
+                return Ok(Some(self.hand_over()));
+            }
+            DeviceCall::AssertFail => return Err(self.fault(first_lane(lanes), self.failed_assertion(site))),
+            DeviceCall::Trap => return Err(self.fault(first_lane(lanes), FaultKind::Trap)),
+            DeviceCall::Malloc => {
+                let (mut values, span) = (self.registers.all_lanes(site.args[0].reg), self.span());
+                for lane in each_lane(lanes) {
+                    values[lane] =
+                        self.cx.memory.allocate_on_device(values[lane], self.cx.setup.hardware.heap_bytes, span).0;
+                }
+                self.give_each(site, &values);
+            }
+            DeviceCall::Free => {
+                for lane in each_lane(lanes) {
+                    let address = Address(self.registers.lane(site.args[0].reg, lane));
+                    if address != Address::NULL && self.cx.memory.free_on_device(address).is_none() {
+                        return Err(self.fault(lane, FaultKind::BadFree));
+                    }
+                }
+            }
+            DeviceCall::FenceBlock | DeviceCall::FenceDevice | DeviceCall::FenceSystem => {
+                self.cx.tell(|observer| observer.fence(warp, lanes));
+            }
+            DeviceCall::Clock | DeviceCall::Sleep => return Ok(Some(Exit::Call)),
+        }
+        Ok(None)
+    }
+
+    fn hand_over(&mut self) -> Exit {
+        self.progress.watch.disturb();
+        Exit::Interrupted
+    }
+
+    fn give(&mut self, site: &CallSite, bits: u64) {
+        if let Some(result) = site.result {
+            self.registers.set_uniform(self.destination(result), bits);
+        }
+    }
+
+    fn give_each(&mut self, site: &CallSite, values: &[u64; LANES]) {
+        if let Some(result) = site.result {
+            self.registers.set_wide(self.destination(result), values);
+        }
+    }
+
+    /// `None` if not even the first byte can be read.
+    fn string(&self, lane: usize, address: u64) -> Option<Vec<u8>> {
+        let byte = |at| self.read_lane(lane, Address(address).plus(at), 1).map(|bits| bits as u8);
+        byte(0)?;
+        Some((0..LONGEST_STRING).map_while(byte).take_while(|&byte| byte != 0).collect())
+    }
+
+    fn print(&mut self, site: &CallSite, lane: usize) {
+        let mut values = site.args.iter().map(|arg| Value { ty: arg.ty, bits: self.registers.lane(arg.reg, lane) });
+        let format = values.next().and_then(|format| self.string(lane, format.bits)).unwrap_or_default();
+        let may_print_text = |value: Value| value.ty == Scalar::Ptr && format.contains(&b's');
+        let text = |value: Value| may_print_text(value).then(|| self.string(lane, value.bits)).flatten();
+        let args = values.map(|value| PrintArgument { value, text: text(value) }).collect();
+        let thread = self.cx.setup.request.thread(self.warp, lane as u32);
+        self.cx.outbox.send(GridEvent::Print(Print { format, args, thread, span: self.span() }));
+    }
+
+    fn failed_assertion(&self, site: &CallSite) -> FaultKind {
+        let lane = first_lane(self.active);
+        let argument = |at: usize| self.registers.lane(site.args[at].reg, lane);
+        let text = |at| String::from_utf8_lossy(&self.string(lane, argument(at)).unwrap_or_default()).into();
+        let threads = each_lane(self.active).map(|lane| self.cx.setup.request.thread(self.warp, lane as u32)).collect();
+        FaultKind::Assert { condition: text(0), file: text(1), line: argument(2) as u32, function: text(3), threads }
+    }
+
+    fn atomic(&mut self, op: AtomicOp, site: &CallSite) -> Outcome {
+        let (at, ty) = (site.args[0].reg, site.args[1].ty);
+        if self.cx.observer.is_some() {
+            self.observe(AccessKind::Atomic, Access::Volatile, Some(ty), ty.size(), at);
+        }
+        if site.result.is_some() {
+            self.progress.poll();
+        }
+        let operands = self.registers.all_lanes(site.args[1].reg);
+        let olds = match (op, ty) {
+            (AtomicOp::Add, Scalar::I32 | Scalar::U32) => {
+                self.update(at, 4, |lane, old| Alu::Add32.on((old, operands[lane])))
+            }
+            (AtomicOp::Add, Scalar::F32) => self.update(at, 4, |lane, old| Alu::AddF32.on((old, operands[lane]))),
+            (AtomicOp::CompareExchange, _) => {
+                let news = self.registers.all_lanes(site.args[2].reg);
+                self.update(at, ty.size(), |lane, old| if old == operands[lane] { news[lane] } else { old })
+            }
+            _ => self.update(at, ty.size(), |lane, old| combine(op, ty, old, operands[lane])),
+        }?;
+        self.give_each(site, &olds);
+        Ok(())
+    }
+
+    /// Changes a value for each lane in turn, and returns what each found.
+    #[inline(always)]
+    fn update(&mut self, at: u32, size: u32, new: impl Fn(usize, u64) -> u64) -> Outcome<[u64; LANES]> {
+        let (active, mut olds) = (self.active, [0; LANES]);
+        if let Some((window, first)) = self.cx.window_mut(Address(self.registers.lane(at, first_lane(active))))
+            && let Some(positions) = self.registers.positions(at, active, size, first, window.len())
+        {
+            let mut changed = false;
+            for lane in each_lane(active) {
+                olds[lane] = read_value(window, positions[lane] as usize, size).unwrap_or(0);
+                changed |= write_value(window, positions[lane] as usize, size, new(lane, olds[lane])) == Some(true);
+            }
+            self.cx.memory.version += u64::from(changed);
+            return Ok(olds);
+        }
+        self.update_each(at, size, &new)
+    }
+
+    fn update_each(&mut self, at: u32, size: u32, new: &dyn Fn(usize, u64) -> u64) -> Outcome<[u64; LANES]> {
+        let mut olds = [0; LANES];
+        for lane in each_lane(self.active) {
+            let address = Address(self.registers.lane(at, lane));
+            let old = self.read_lane(lane, address, size).filter(|_| address.space() != Some(Space::Local));
+            olds[lane] = old.unwrap_or(0);
+            if old.and_then(|old| self.write_lane(lane, address, size, new(lane, old))).is_none() {
+                self.refuse(lane, AccessKind::Atomic, address, size)?;
+            }
+        }
+        Ok(olds)
+    }
+}
+
+/// The new value of an atomic operation, or one step of a reduction.
+pub fn combine(op: AtomicOp, ty: Scalar, old: u64, operand: u64) -> u64 {
+    let binary = |op| eval::binary(op, ty, old, operand).unwrap_or(old);
+    match op {
+        AtomicOp::Add => binary(BinaryOp::Add),
+        AtomicOp::Sub => binary(BinaryOp::Subtract),
+        AtomicOp::And => old & operand,
+        AtomicOp::Or => old | operand,
+        AtomicOp::Xor => old ^ operand,
+        AtomicOp::Min => eval::intrinsic(Intrinsic::Min, ty, ty, &[old, operand]),
+        AtomicOp::Max => eval::intrinsic(Intrinsic::Max, ty, ty, &[old, operand]),
+        AtomicOp::Inc if old >= operand => 0,
+        AtomicOp::Inc => old + 1,
+        AtomicOp::Dec if old == 0 || old > operand => operand,
+        AtomicOp::Dec => old - 1,
+        AtomicOp::Exchange | AtomicOp::CompareExchange => operand,
+    }
+}

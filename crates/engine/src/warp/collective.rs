@@ -1,0 +1,189 @@
+//! Votes, shuffles, matches and reductions.
+
+use lanelab_ir::{AtomicOp, Builtin, Scalar, WarpOp};
+
+use super::builtins::combine;
+use super::execute::Executor;
+use super::registers::{
+    Destination, LANES, Registers, Row, blend, each_lane, first_lane, join, lane_mask, lanes_where, row_of,
+};
+use super::{Path, State, Warp};
+use crate::FaultKind;
+use crate::code::{CallSite, Target, Width};
+use crate::grid::Context;
+
+/// What each lane brings to a collective.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Offers {
+    low: Row,
+    high: Row,
+    /// A shuffle's lane, distance or bits to flip.
+    selector: Row,
+    width: Row,
+}
+
+#[expect(clippy::large_enum_variant, reason = "it lives only on the stack, where a box would cost more")]
+enum Answer {
+    Same(u64),
+    Each { low: Row, high: Row },
+}
+
+impl Answer {
+    fn give(&self, registers: &mut Registers, to: Destination) {
+        match self {
+            Self::Same(bits) => registers.set_uniform(to, *bits),
+            Self::Each { low, high } => registers.set_rows(to, high, low),
+        }
+    }
+
+    fn word(&self, lane: usize) -> u32 {
+        match self {
+            Self::Same(bits) => *bits as u32,
+            Self::Each { low, .. } => low[lane],
+        }
+    }
+}
+
+impl Offers {
+    #[inline]
+    fn read(registers: &mut Registers, site: &CallSite) -> Self {
+        let mut offers = Self::default();
+        if let Some(value) = site.args.get(1).filter(|value| value.ty.size() == 8) {
+            registers.spread(value.reg, Width::Wide);
+            offers.high = *registers.high(value.reg);
+        }
+        for (row, arg) in [&mut offers.low, &mut offers.selector, &mut offers.width].into_iter().zip(&site.args[1..]) {
+            registers.spread(arg.reg, Width::Narrow);
+            *row = *registers.low(arg.reg);
+        }
+        offers
+    }
+
+    fn take_lanes(&mut self, lanes: u32, other: &Self) {
+        self.low = blend(lanes, &other.low, &self.low);
+        self.high = blend(lanes, &other.high, &self.high);
+        self.selector = blend(lanes, &other.selector, &self.selector);
+        self.width = blend(lanes, &other.width, &self.width);
+    }
+
+    /// The lane that each lane of a shuffle reads, by PTX's rules. `None` for other collectives.
+    fn sources(&self, op: WarpOp) -> Option<Row> {
+        #[inline(always)]
+        fn pick(offers: &Offers, source: impl Fn(i32, i32, i32, i32) -> (i32, bool)) -> Option<Row> {
+            Some(row_of(|lane| {
+                let segment = 32i32.wrapping_sub(offers.width[lane] as i32) & 31;
+                let first = lane as i32 & segment;
+                let (source, valid) = source(lane as i32, offers.selector[lane] as i32 & 31, first, 31 & !segment);
+                if valid { source as u32 } else { lane as u32 }
+            }))
+        }
+        match op {
+            WarpOp::Shuffle => pick(self, |_, index, first, rest| (first | index & rest, true)),
+            WarpOp::ShuffleUp => pick(self, |lane, by, first, _| (lane - by, lane - by >= first)),
+            WarpOp::ShuffleDown => pick(self, |lane, by, first, rest| (lane + by, lane + by <= first | rest)),
+            WarpOp::ShuffleXor => pick(self, |lane, bits, first, rest| (lane ^ bits, lane ^ bits <= first | rest)),
+            _ => None,
+        }
+    }
+
+    fn answer(&self, op: WarpOp, site: &CallSite, lanes: u32) -> Answer {
+        let ty = site.args.get(1).map_or(Scalar::U32, |value| value.ty);
+        if let Some(sources) = self.sources(op) {
+            // What a lane that takes no part holds is undefined.
+            let shuffle = |row: &Row| {
+                let present = row_of(|lane| row[lane] & lane_mask(lanes, lane));
+                row_of(|lane| present[sources[lane] as usize % LANES])
+            };
+            return Answer::Each {
+                low: shuffle(&self.low),
+                high: if ty.size() == 8 { shuffle(&self.high) } else { self.high },
+            };
+        }
+        let value = |lane: usize| join(self.low[lane], self.high[lane]);
+        let ballot = || lanes & lanes_where(|lane| self.low[lane] != 0);
+        let peers = |lane: usize| lanes & lanes_where(|other| value(other) == value(lane));
+        let reduce = |op| each_lane(lanes).map(value).reduce(|a, b| combine(op, ty, a, b)).unwrap_or(0);
+        Answer::Same(match op {
+            WarpOp::Ballot => ballot().into(),
+            WarpOp::Any => (ballot() != 0).into(),
+            WarpOp::All => (ballot() == lanes).into(),
+            WarpOp::Uniform => [0, lanes].contains(&ballot()).into(),
+            WarpOp::MatchAny => return Answer::Each { low: row_of(peers), high: [0; LANES] },
+            WarpOp::MatchAll if peers(first_lane(lanes)) == lanes => lanes.into(),
+            WarpOp::ReduceAdd => reduce(AtomicOp::Add),
+            WarpOp::ReduceMin => reduce(AtomicOp::Min),
+            WarpOp::ReduceMax => reduce(AtomicOp::Max),
+            WarpOp::ReduceAnd => reduce(AtomicOp::And),
+            WarpOp::ReduceOr => reduce(AtomicOp::Or),
+            WarpOp::ReduceXor => reduce(AtomicOp::Xor),
+            _ => 0,
+        })
+    }
+}
+
+impl Executor<'_, '_> {
+    /// Whether the live lanes in the mask are exactly those of this path.
+    pub fn all_present(&self, site: &CallSite) -> bool {
+        self.registers.uniform(site.args[0].reg).is_some_and(|mask| mask as u32 & self.live == self.active)
+    }
+
+    pub fn collective(&mut self, op: WarpOp, site: &CallSite) {
+        let (warp, span, lanes) = (self.warp, self.span(), self.active);
+        let answer = Offers::read(self.registers, site).answer(op, site, lanes);
+        self.cx.tell(|observer| observer.collective(warp, span, op, lanes, answer.word(first_lane(lanes))));
+        if let Some(result) = site.result {
+            let to = self.destination(result);
+            answer.give(self.registers, to);
+        }
+    }
+}
+
+impl Warp {
+    /// Makes the lanes of a path wait for those that their masks name.
+    pub(super) fn join_collective(&mut self, cx: &mut Context, path: Path, op: WarpOp, site: &CallSite) {
+        let registers = &mut self.frames[path.frame].registers;
+        self.offers.get_or_insert_default().take_lanes(path.lanes, &Offers::read(registers, site));
+        let masks = registers.all_lanes(site.args[0].reg);
+        let mut remaining = path.lanes;
+        while remaining != 0 {
+            let mask = masks[first_lane(remaining)] as u32;
+            let lanes = remaining & lanes_where(|lane| masks[lane] as u32 == mask);
+            if let strays @ 1.. = lanes & !mask {
+                let (lane, span) = (first_lane(strays), self.span_before(cx.program, &path));
+                let kind = FaultKind::NotInMask { mask, lane: lane as u32 };
+                cx.outbox.tolerate(*cx.setup.fault(kind, span, self.id, lane));
+            }
+            self.add(Path { lanes, state: State::Collective { op, mask }, ..path });
+            remaining &= !lanes;
+        }
+        self.finish_collectives(cx);
+    }
+
+    /// The lanes that wait in the same collective as `path`.
+    pub(super) fn partners(&self, cx: &Context, path: &Path) -> u32 {
+        let same_place = |other: &Path| (other.frame, other.pc) == (path.frame, path.pc);
+        let meets = |other: &&Path| other.state == path.state && (cx.independent_scheduling() || same_place(other));
+        self.paths.iter().filter(meets).fold(0, |lanes, other| lanes | other.lanes)
+    }
+
+    /// Completes each collective whose live lanes have all come.
+    pub(super) fn finish_collectives(&mut self, cx: &mut Context) {
+        while let Some((path, lanes)) = self.paths.iter().find_map(|path| match path.state {
+            State::Collective { mask, .. } => {
+                Some((*path, self.partners(cx, path))).filter(|(_, lanes)| mask & self.live & !lanes == 0)
+            }
+            _ => None,
+        }) {
+            self.finish_collective(cx, path, lanes);
+        }
+    }
+
+    fn finish_collective(&mut self, cx: &mut Context, first: Path, lanes: u32) {
+        let site = self.site_before(cx.program, &first);
+        let Target::Builtin(Builtin::Warp(op)) = site.target else { unreachable!("{first:?} is not in a collective") };
+        let answer = self.offers.get_or_insert_default().answer(op, site, lanes);
+        let (warp, span) = (self.id, self.span_before(cx.program, &first));
+        cx.tell(|observer| observer.collective(warp, span, op, lanes, answer.word(first_lane(lanes))));
+        self.resume(cx.program, |path| path.lanes & lanes != 0, |registers, to, _| answer.give(registers, to));
+    }
+}

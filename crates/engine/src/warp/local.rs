@@ -1,0 +1,59 @@
+//! Local memory: the slots of one call, with a copy for each lane at the same address.
+
+use lanelab_ir::{Address, FunctionId, Space};
+
+use super::registers::{LANES, Row};
+use crate::Program;
+use crate::code::{Code, SlotLayout};
+
+/// An allocation's number is its frame, then its slot.
+const SLOT_BITS: u32 = 14;
+pub const MOST_SLOTS: usize = 1 << SLOT_BITS;
+pub const MOST_FRAMES: usize = 1 << (Address::ALLOCATION_BITS - SLOT_BITS);
+
+/// Word by word, as on hardware, so that lanes at the same offset share a row.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LocalMemory {
+    function: Option<FunctionId>,
+    pub words: Vec<Row>,
+}
+
+pub fn slot_address(frame: usize, slot: usize) -> Address {
+    Address::new(Space::Local, (frame << SLOT_BITS | slot) as u32)
+}
+
+/// The frame and the slot that a local address names.
+pub fn find_slot<'p>(
+    program: &'p Program,
+    frames: &[LocalMemory],
+    address: Address,
+) -> Option<(usize, &'p SlotLayout)> {
+    let (frame, slot) = (address.allocation() as usize >> SLOT_BITS, address.allocation() as usize % MOST_SLOTS);
+    Some((frame, program.code(frames.get(frame)?.function?).slots.get(slot)?))
+}
+
+impl LocalMemory {
+    pub fn reset(&mut self, code: &Code) {
+        self.function = Some(code.function);
+        self.words.clear();
+        self.words.resize(code.slot_bytes as usize / 4, [0; LANES]);
+    }
+
+    /// `at` is aligned to `size`.
+    pub fn read(&self, lane: usize, at: usize, size: u32) -> u64 {
+        let word = u64::from(self.words[at / 4][lane]);
+        match size {
+            8 => word | u64::from(self.words[at / 4 + 1][lane]) << 32,
+            _ => (word >> (at % 4 * 8)) & ((1 << (8 * size)) - 1),
+        }
+    }
+
+    pub fn write(&mut self, lane: usize, at: usize, size: u32, bits: u64) {
+        if size == 8 {
+            self.words[at / 4 + 1][lane] = (bits >> 32) as u32;
+        }
+        let (word, shift) = (&mut self.words[at / 4][lane], at % 4 * 8);
+        let field = (u32::MAX >> (32 - 8 * size.min(4))) << shift;
+        *word = *word & !field | (bits as u32) << shift & field;
+    }
+}

@@ -1,0 +1,388 @@
+//! One warp: its lanes as paths, and the choice of which path runs.
+//!
+//! The path that is furthest behind always runs, and joins another when it reaches it. A path that waits is passed
+//! over, so the others go on without it, as they do from compute capability 7.0.
+
+mod access;
+mod arithmetic;
+mod builtins;
+mod calls;
+mod collective;
+mod execute;
+mod local;
+mod registers;
+
+use std::cmp::Reverse;
+
+use lanelab_ir::{BarrierOp, Builtin, DeviceCall, Span, WarpOp};
+
+use self::calls::Frame;
+use self::collective::Offers;
+pub use self::execute::Outcome;
+use self::execute::{Executor, Exit};
+use self::local::LocalMemory;
+pub use self::registers::{Affine, Destination, LANES, Registers, Row, each_lane, first_lane};
+use crate::code::{CallSite, Target};
+use crate::grid::Context;
+use crate::watch::Watch;
+use crate::{Fault, FaultKind, Program, WarpId};
+
+/// A dependent instruction's latency, roughly.
+pub const CYCLES_PER_INSTRUCTION: u64 = 4;
+/// A path gives way after this many reads of what another thread may change, and sooner once it has done so.
+const POLLS_BEFORE_FIRST_YIELD: u32 = 4096;
+const POLLS_BETWEEN_YIELDS: u32 = 64;
+/// After this many reads of the clock it starts to run ahead, so that a loop that waits for it ends soon.
+const EXACT_CLOCK_READS: u32 = 1024;
+
+/// Lanes that are at the same place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Path {
+    depth: u32,
+    frame: usize,
+    pc: u32,
+    lanes: u32,
+    state: State,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum State {
+    Ready,
+    /// It polls, and has given way until the warp's next turn.
+    Yielded,
+    /// It would only repeat itself while memory keeps this version.
+    Asleep {
+        version: u64,
+        lap: u32,
+    },
+    /// `votes` are the lanes whose predicate holds.
+    Barrier {
+        votes: u32,
+    },
+    Collective {
+        op: WarpOp,
+        mask: u32,
+    },
+}
+
+/// All that decides what a warp does next, apart from memory.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    paths: Vec<Path>,
+    frames: Vec<Frame>,
+    locals: Vec<LocalMemory>,
+}
+
+/// Decides when a loop should give way.
+#[derive(Clone, Debug)]
+pub struct Progress {
+    watch: Watch<Snapshot>,
+    watch_is_due: bool,
+    polls_left: u32,
+}
+
+impl Default for Progress {
+    fn default() -> Self {
+        Self { watch: Watch::default(), watch_is_due: false, polls_left: POLLS_BEFORE_FIRST_YIELD }
+    }
+}
+
+impl Progress {
+    fn poll(&mut self) {
+        self.polls_left = self.polls_left.saturating_sub(1);
+        self.watch.hurry();
+    }
+
+    #[inline]
+    fn lap(&mut self) -> bool {
+        self.watch_is_due = self.watch.lap();
+        self.watch_is_due || self.polls_left == 0
+    }
+}
+
+/// How a turn ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Turn {
+    /// For fuel or for an event; the same turn goes on later.
+    Interrupted,
+    Over,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Warp {
+    id: WarpId,
+    /// The lanes that have not exited.
+    live: u32,
+    paths: Vec<Path>,
+    frames: Vec<Frame>,
+    /// One for each of `frames`.
+    locals: Vec<LocalMemory>,
+    free_frames: Vec<usize>,
+    offers: Option<Box<Offers>>,
+    progress: Progress,
+    /// Since its block started.
+    pub cycles: u64,
+    clock_reads: u32,
+}
+
+impl Warp {
+    /// Starts the kernel, in a warp that is new or has finished.
+    pub fn start(&mut self, cx: &Context, id: WarpId, lanes: u32) -> Outcome {
+        (self.id, self.live, self.cycles, self.clock_reads) = (id, lanes, 0, 0);
+        self.progress = Progress::default();
+        let kernel = cx.program.code(cx.setup.kernel);
+        let frame = self.enter(cx, kernel, lanes, None)?;
+        for (&param, &bits) in kernel.params.iter().zip(&cx.setup.request.args) {
+            self.frames[frame].registers.set_uniform(Destination::whole(param), bits);
+        }
+        Ok(())
+    }
+
+    pub fn has_exited(&self) -> bool {
+        self.live == 0
+    }
+
+    /// Before each turn: lets the paths that gave way run again, if they have a reason to.
+    pub fn wake(&mut self, now: u64) {
+        let wakes = |path: &Path| match path.state {
+            State::Yielded => true,
+            State::Asleep { version, .. } => version != now,
+            _ => false,
+        };
+        while let Some(index) = self.paths.iter().position(wakes) {
+            let path = self.paths.swap_remove(index);
+            self.add(Path { state: State::Ready, ..path });
+        }
+    }
+
+    /// Runs until no path can.
+    pub fn run(&mut self, cx: &mut Context, fuel: &mut u64) -> Outcome<Turn> {
+        while let Some(index) = self.next_path(cx.independent_scheduling()) {
+            let path = self.paths.swap_remove(index);
+            let (path, exit) = self.execute(cx, path, fuel)?;
+            match exit {
+                Exit::Interrupted => {
+                    self.add(path);
+                    return Ok(Turn::Interrupted);
+                }
+                Exit::CaughtUp => self.add(path),
+                Exit::Diverged { lanes, target } => {
+                    self.add(Path { lanes: path.lanes & !lanes, ..path });
+                    self.add(Path { lanes, pc: target, ..path });
+                }
+                Exit::Lap { target } => self.end_lap(cx, path, target),
+                Exit::Call => self.make_call(cx, path)?,
+                Exit::Return(value) => self.leave(cx, path, value),
+            }
+        }
+        Ok(Turn::Over)
+    }
+
+    fn next_path(&self, independent: bool) -> Option<usize> {
+        let holds_the_warp = |path: &Path| !matches!(path.state, State::Ready | State::Collective { .. });
+        if !independent && self.paths.iter().any(holds_the_warp) {
+            return None;
+        }
+        let ready = self.paths.iter().enumerate().filter(|(_, path)| path.state == State::Ready);
+        ready.min_by_key(|(_, path)| (Reverse(path.depth), path.frame, path.pc)).map(|(index, _)| index)
+    }
+
+    fn execute(&mut self, cx: &mut Context, path: Path, fuel: &mut u64) -> Outcome<(Path, Exit)> {
+        let frame = &mut self.frames[path.frame];
+        let code = cx.program.code(frame.function);
+        let ahead = self.paths.iter().filter(|other| other.frame == path.frame && other.state == State::Ready);
+        let stop = ahead.map(|other| other.pc).min().unwrap_or(code.ops.len() as u32);
+        let mut executor = Executor {
+            cx,
+            code,
+            writable: frame.writable(path.lanes),
+            registers: &mut frame.registers,
+            locals: &mut self.locals,
+            progress: &mut self.progress,
+            warp: self.id,
+            live: self.live,
+            active: path.lanes,
+            call: frame.call,
+            pc: path.pc,
+        };
+        let before = *fuel;
+        let exit = executor.run(stop, fuel)?;
+        self.cycles += (before - *fuel) * CYCLES_PER_INSTRUCTION;
+        Ok((Path { pc: executor.pc, ..path }, exit))
+    }
+
+    /// Adds a path, or its lanes to the one that is in the same place and state.
+    fn add(&mut self, path: Path) {
+        match self.paths.iter_mut().find(|other| Path { lanes: path.lanes, ..**other } == path) {
+            Some(other) => other.lanes |= path.lanes,
+            None => self.paths.push(path),
+        }
+    }
+
+    fn end_lap(&mut self, cx: &Context, path: Path, target: u32) {
+        let (lap, version) = (path.pc - 1, cx.memory.version);
+        self.paths.push(path);
+        let Self { paths, frames, locals, progress, .. } = self;
+        let save = || Snapshot { paths: paths.clone(), frames: frames.clone(), locals: locals.clone() };
+        let same = |saved: &Snapshot| saved.paths == *paths && saved.frames == *frames && saved.locals == *locals;
+        let state = if progress.watch_is_due && progress.watch.repeats(version, save, same) {
+            State::Asleep { version, lap }
+        } else if progress.polls_left == 0 {
+            progress.polls_left = POLLS_BETWEEN_YIELDS;
+            State::Yielded
+        } else {
+            State::Ready
+        };
+        self.paths.pop();
+        self.add(Path { pc: target, state, ..path });
+    }
+
+    fn make_call(&mut self, cx: &mut Context, path: Path) -> Outcome {
+        let site = self.site_before(cx.program, &path);
+        match site.target {
+            Target::Function(function) => self.call(cx, path, cx.program.code(function), site)?,
+            Target::Pointer(pointer) => self.call_through(cx, path, pointer, site)?,
+            Target::Builtin(Builtin::Warp(op)) => self.join_collective(cx, path, op, site),
+            Target::Builtin(Builtin::Barrier(_)) => self.reach_barrier(cx, path, site),
+            Target::Builtin(Builtin::Device(DeviceCall::Clock)) => self.read_clock(cx, path, site),
+            Target::Builtin(Builtin::Device(DeviceCall::Sleep)) => {
+                self.cycles += self.frames[path.frame].registers.lane(site.args[0].reg, first_lane(path.lanes));
+                self.progress.poll();
+                self.add(path);
+            }
+            _ => {
+                let span = self.span_before(cx.program, &path);
+                return Err(cx.setup.fault(FaultKind::BadCall, span, self.id, first_lane(path.lanes)));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_clock(&mut self, cx: &Context, path: Path, site: &CallSite) {
+        self.clock_reads = self.clock_reads.saturating_add(1);
+        if self.clock_reads > EXACT_CLOCK_READS {
+            self.cycles += (self.cycles / u64::from(EXACT_CLOCK_READS)).min(1 << 24);
+        }
+        self.progress.watch.disturb();
+        if let Some(reg) = site.result {
+            let frame = &mut self.frames[path.frame];
+            let to = Destination { reg, lanes: frame.writable(path.lanes) };
+            frame.registers.set_uniform(to, cx.setup.hardware.start_clock + cx.place.start + self.cycles);
+        }
+        self.add(path);
+    }
+
+    fn reach_barrier(&mut self, cx: &mut Context, path: Path, site: &CallSite) {
+        let registers = &mut self.frames[path.frame].registers;
+        let votes = site.args.first().map_or(0, |predicate| registers.nonzero_lanes(predicate.reg) & path.lanes);
+        if cx.observer.is_some() {
+            let (warp, span) = (self.id, self.span_before(cx.program, &path));
+            cx.tell(|observer| observer.barrier_reached(warp, span, path.lanes));
+        }
+        self.add(Path { state: State::Barrier { votes }, ..path });
+    }
+
+    /// Whether a barrier need wait no longer for this warp. Below 7.0, any of its lanes stands for all.
+    pub fn has_arrived(&self, independent: bool) -> bool {
+        let at_barrier = |path: &Path| matches!(path.state, State::Barrier { .. });
+        self.paths.iter().all(at_barrier) || (!independent && self.paths.iter().any(at_barrier))
+    }
+
+    /// Each group of lanes at a barrier.
+    pub fn arrivals<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = Arrival> + 'a {
+        self.paths.iter().filter_map(move |path| match path.state {
+            State::Barrier { votes } => {
+                Some(Arrival { warp: self.id, span: self.span_before(program, path), lanes: path.lanes, votes })
+            }
+            _ => None,
+        })
+    }
+
+    /// `threads` met, and the predicate held for `votes` of them.
+    pub fn pass_barrier(&mut self, program: &Program, threads: u32, votes: u32) {
+        self.progress.watch.disturb();
+        let at_barrier = |path: &Path| matches!(path.state, State::Barrier { .. });
+        self.resume(program, at_barrier, |registers, to, site| {
+            let result = match site.target {
+                Target::Builtin(Builtin::Barrier(BarrierOp::And)) => (votes == threads).into(),
+                Target::Builtin(Builtin::Barrier(BarrierOp::Or)) => (votes != 0).into(),
+                _ => votes,
+            };
+            registers.set_uniform(to, result.into());
+        });
+    }
+
+    /// Ends the wait of the chosen paths, which are in a call, and gives each its result.
+    fn resume(
+        &mut self,
+        program: &Program,
+        chosen: impl Fn(&Path) -> bool,
+        give: impl Fn(&mut Registers, Destination, &CallSite),
+    ) {
+        let all_chosen = self.paths.iter().filter(|path| chosen(path)).fold(0, |lanes, path| lanes | path.lanes);
+        while let Some(index) =
+            self.paths.iter().position(|path| path.lanes & all_chosen != 0 && path.state != State::Ready)
+        {
+            let path = self.paths.swap_remove(index);
+            let (site, frame) = (self.site_before(program, &path), &mut self.frames[path.frame]);
+            if let Some(reg) = site.result {
+                let to = Destination { reg, lanes: frame.writable(path.lanes) };
+                give(&mut frame.registers, to, site);
+            }
+            self.add(Path { state: State::Ready, ..path });
+        }
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { paths: self.paths.clone(), frames: self.frames.clone(), locals: self.locals.clone() }
+    }
+
+    pub fn matches(&self, saved: &Snapshot) -> bool {
+        self.clock_reads == 0 && saved.paths == self.paths && saved.frames == self.frames && saved.locals == self.locals
+    }
+
+    /// Where the warp is, unless it has exited.
+    pub fn span(&self, program: &Program) -> Option<Span> {
+        let path = &self.paths[self.next_path(true).or((!self.paths.is_empty()).then_some(0))?];
+        let frame = &self.frames[path.frame];
+        let waits_in_call = matches!(path.state, State::Barrier { .. } | State::Collective { .. });
+        Some(program.code(frame.function).span_at(path.pc - u32::from(waits_in_call), frame.call))
+    }
+
+    /// Why this warp cannot run, unless it only waits at a barrier.
+    pub fn obstacle(&self, cx: &Context) -> Option<Box<Fault>> {
+        let asleep = self.paths.iter().find_map(|path| {
+            let State::Asleep { lap, .. } = path.state else { return None };
+            let starves_others = self.paths.iter().any(|other| other.state == State::Ready);
+            let kind = if starves_others { FaultKind::LockstepSpin } else { FaultKind::EndlessLoop };
+            Some((kind, Path { pc: lap + 1, ..*path }))
+        });
+        let (kind, path) = asleep.or_else(|| {
+            self.paths.iter().find_map(|path| {
+                let State::Collective { mask, .. } = path.state else { return None };
+                let missing = mask & self.live & !self.partners(cx, path);
+                Some((FaultKind::CollectiveDeadlock { mask, missing }, *path))
+            })
+        })?;
+        Some(cx.setup.fault(kind, self.span_before(cx.program, &path), self.id, first_lane(path.lanes)))
+    }
+
+    /// The call that a path has just made.
+    fn site_before<'p>(&self, program: &'p Program, path: &Path) -> &'p CallSite {
+        program.code(self.frames[path.frame].function).call_before(path.pc)
+    }
+
+    fn span_before(&self, program: &Program, path: &Path) -> Span {
+        let frame = &self.frames[path.frame];
+        program.code(frame.function).span_at(path.pc - 1, frame.call)
+    }
+}
+
+/// Lanes that wait at one barrier.
+#[derive(Clone, Copy, Debug)]
+pub struct Arrival {
+    pub warp: WarpId,
+    pub span: Span,
+    pub lanes: u32,
+    pub votes: u32,
+}

@@ -1,0 +1,44 @@
+access-read = A read of { $size ->
+        [one] 1 byte
+       *[other] { $size } bytes
+    }
+access-write = A write of { $size ->
+        [one] 1 byte
+       *[other] { $size } bytes
+    }
+access-atomic = An atomic operation on { $size } bytes
+memory-variable = `{ $name }`
+memory-host = a block of host memory
+memory-pinned = a block of pinned memory
+memory-managed = a block of managed memory
+memory-device = a block of device memory
+thread-of-block = thread { $thread } of block { $block }
+
+fault-null-pointer = { $access } goes through a null pointer.
+fault-wild-pointer = { $access } goes through a pointer to nothing ({ $address }).
+fault-index-out-of-bounds = { $access } is out of bounds: index { $index } of { $target }, whose length is { $length }.
+fault-out-of-bounds = { $access } is out of bounds: byte { $offset } of { $target }, which has { $size } bytes.
+fault-freed = { $access } uses { $target } after it was freed.
+fault-misaligned = { $access } is misaligned: it is at byte { $offset } of { $target }, and a GPU needs a multiple of { $size }.
+fault-host-pointer = { $access } in a kernel uses { $target }, which only the host can reach. Copy the data to memory from cudaMalloc, and pass that pointer.
+fault-device-pointer = { $access } on the host uses { $target }, which only the device can reach. Copy the data with cudaMemcpy or cudaMemcpyFromSymbol.
+fault-read-only = { $access } is not allowed in { $target }. Kernels cannot change constant memory, and atomics need global or shared memory.
+fault-over-budget = lanelab has reached its memory limit and has no room for { $target }. Try a smaller problem.
+fault-division-by-zero = An integer is divided by zero.
+fault-bad-call = This call goes through a pointer that is not a function that can be called here.
+fault-stack-overflow = The stack overflowed. Look for a recursion that never ends, or a local array too large for a stack.
+fault-assert = The assertion `{ $condition }` failed.
+fault-trap = The kernel called __trap().
+fault-bad-free = The kernel frees a pointer that the device's malloc did not return, or that is already freed.
+fault-endless-loop = This loop never ends: it repeats with nothing changed.
+fault-blocks-not-resident = This loop never ends. Only { $resident } of the { $blocks } blocks fit on the GPU at once, and the rest cannot start until one finishes, so a block must not wait for them.
+fault-lockstep-spin = This loop never ends. Below compute capability 7.0, the other lanes of the warp cannot run until these lanes leave it.
+fault-collective-deadlock = This call waits for every lane in the mask { $mask }, but the lanes { $missing } never join it.
+fault-barrier-mismatch = Threads of one block wait at different __syncthreads() calls. They must all reach the same one.
+fault-not-in-mask = Lane { $lane } makes this call, but the mask { $mask } leaves it out.
+
+fault-in-thread = It happened in { $thread }.
+fault-memory-origin = The memory comes from here.
+fault-other-barrier = Other threads wait here.
+fault-tolerated = Real hardware may carry on with an undefined result. lanelab carried on.
+fault-tolerated-access = Real hardware often carries on, using whatever is at that address. lanelab carried on: such a read gives 0, and such a write is dropped.
