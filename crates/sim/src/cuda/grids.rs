@@ -1,0 +1,188 @@
+//! Running a launch, and then the launches that it made.
+
+use lanelab_engine::{Fault, FaultKind, Grid, GridEvent, Hardware, LaunchRequest, Observer, Problem as Access};
+use lanelab_ir::Address;
+use lanelab_message::message;
+
+use super::CudaError;
+use super::queue::{Stall, Unit, Work};
+use super::scheduler::Step;
+use super::streams::TAIL_LAUNCH;
+use crate::clock::cost;
+use crate::{Event, Interval, Launch, LaunchOutcome, LaunchReport, Machine, Problem};
+
+/// For a card whose clock we lack.
+const TYPICAL_CLOCK_KHZ: u32 = 1_500_000;
+
+/// A launch from the host, with all its descendants. A grid's children run after it, each with its own descendants,
+/// in the order of their launches; its tail launches come last.
+#[derive(Clone)]
+pub struct Family {
+    /// The next is last.
+    waiting: Vec<Launch>,
+    running: Option<Running>,
+    /// When the latest grid ended.
+    ended: u64,
+}
+
+#[derive(Clone)]
+struct Running {
+    launch: Launch,
+    /// `None` while the caller may still run it elsewhere.
+    grid: Option<Grid>,
+    children: Vec<Launch>,
+    tails: Vec<Launch>,
+}
+
+impl Family {
+    pub fn new(launch: Launch) -> Self {
+        Self { waiting: vec![launch], running: None, ended: 0 }
+    }
+}
+
+impl Machine {
+    /// The launch that is about to run, or running.
+    pub fn launch(&self) -> Option<&Launch> {
+        Some(&self.running()?.launch)
+    }
+
+    /// The launch that the simulator is running.
+    pub fn grid(&self) -> Option<&Grid> {
+        self.running()?.grid.as_ref()
+    }
+
+    fn running(&self) -> Option<&Running> {
+        match &self.cuda.queue.current_operation()?.work {
+            Work::Launch(family) => family.running.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn advance_family(
+        &mut self,
+        family: &mut Family,
+        ready: u64,
+        fuel: &mut u64,
+        observer: Option<&mut dyn Observer>,
+    ) -> Step {
+        let Some(running) = &mut family.running else {
+            let Some(launch) = family.waiting.pop() else { return Step::Finished(family.ended) };
+            self.emit(Event::LaunchReady(launch.clone()));
+            family.running = Some(Running { launch, grid: None, children: Vec::new(), tails: Vec::new() });
+            return Step::Unfinished;
+        };
+        let Some(grid) = &mut running.grid else {
+            match self.new_grid(&running.launch, ready.max(family.ended)) {
+                Ok(grid) => running.grid = Some(grid),
+                Err(fault) => return self.conclude(family, Some(fault), ready, 0),
+            }
+            return Step::Unfinished;
+        };
+        let fault = match grid.run(&mut self.memory, fuel, observer) {
+            GridEvent::Done => None,
+            GridEvent::Fault(fault) => Some(fault),
+            event => return self.attend(running, event),
+        };
+        let nanoseconds = grid.cycles().saturating_mul(1_000_000) / self.clock_khz();
+        self.conclude(family, fault, ready, nanoseconds)
+    }
+
+    /// Deals with an event that does not end its grid.
+    fn attend(&mut self, running: &mut Running, event: GridEvent) -> Step {
+        match event {
+            GridEvent::Paused | GridEvent::Done | GridEvent::Fault(_) => {}
+            GridEvent::Print(print) => self.hold_print(&print),
+            GridEvent::Launch(request) => {
+                let list = if request.stream == TAIL_LAUNCH { &mut running.tails } else { &mut running.children };
+                list.extend(self.submit_child(request, &running.launch));
+            }
+            GridEvent::Tolerated(fault) => self.tolerate(fault),
+            GridEvent::Polling => return Step::Polling,
+            GridEvent::Stuck(fault) => return Step::Stalled(Stall { memory_version: self.memory.version(), fault }),
+        }
+        Step::Unfinished
+    }
+
+    pub(super) fn accept_outcome(&mut self, family: &mut Family, outcome: LaunchOutcome, ready: u64) -> Step {
+        outcome.prints.iter().for_each(|print| self.hold_print(print));
+        self.conclude(family, outcome.fault, ready, outcome.nanoseconds)
+    }
+
+    fn new_grid(&self, launch: &Launch, start: u64) -> Result<Grid, Fault> {
+        let hardware = Hardware {
+            sm_count: self.config.device.sms,
+            blocks_per_sm: self.blocks_per_sm(launch),
+            independent_scheduling: self.architecture().has_independent_scheduling(),
+            seed: self.config.seed,
+            start_clock: (u128::from(start) * u128::from(self.clock_khz()) / 1_000_000) as u64,
+            heap_bytes: self.cuda.context.limits.heap_bytes(),
+        };
+        let request = LaunchRequest {
+            kernel: Address::of_function(launch.kernel),
+            grid: launch.grid.into(),
+            block: launch.block.into(),
+            shared_bytes: launch.shared_bytes,
+            stream: launch.stream.into(),
+            args: launch.args.clone(),
+            span: launch.span,
+        };
+        Grid::new(&self.program, request, hardware)
+    }
+
+    fn clock_khz(&self) -> u64 {
+        self.config.device.core_clock_khz.unwrap_or(TYPICAL_CLOCK_KHZ).into()
+    }
+
+    fn conclude(&mut self, family: &mut Family, fault: Option<Fault>, ready: u64, nanoseconds: u64) -> Step {
+        let Some(Running { launch, children, tails, .. }) = family.running.take() else { return Step::Unfinished };
+        // Small grids in different streams fit side by side.
+        let unit = (launch.grid.count() >= self.config.device.sms.into()).then_some(Unit::Multiprocessors);
+        let time = self.cuda.queue.occupy(unit, ready.max(family.ended), nanoseconds.saturating_add(cost::START));
+        family.ended = time.end;
+        family.waiting.extend(children.into_iter().chain(tails).rev());
+        let error = fault.as_ref().and_then(|fault| error_for(&fault.kind));
+        match (fault, error) {
+            (Some(fault), Some(error)) => self.survive(fault, error),
+            (Some(fault), None) => self.die_on_device(fault),
+            (None, _) => {}
+        }
+        self.emit(Event::LaunchFinished(LaunchReport { launch, time, error }));
+        error.map_or(Step::Unfinished, |error| Step::Failed(error, time.end))
+    }
+
+    fn survive(&mut self, fault: Fault, error: CudaError) {
+        self.hold_assertion(&fault);
+        let diagnostic = fault.error().with_note(None, message!("cuda-sticky", error = error.name()));
+        self.note(Problem { diagnostic, fault: Some(fault) });
+    }
+
+    pub(super) fn hang(&mut self, family: &Family, fault: Fault) {
+        if let Some(Running { launch, .. }) = &family.running {
+            let time = Interval { start: self.now(), end: self.now() };
+            self.emit(Event::LaunchFinished(LaunchReport { launch: launch.clone(), time, error: None }));
+        }
+        self.die_on_device(fault);
+    }
+
+    /// A real program would show nothing more, but what the kernel printed is the best clue to its hang.
+    fn die_on_device(&mut self, fault: Fault) {
+        self.flush_device_output();
+        self.crash(fault);
+    }
+}
+
+/// `None` if a real device would hang, or if the limit is lanelab's.
+fn error_for(fault: &FaultKind) -> Option<CudaError> {
+    match fault {
+        FaultKind::Access(access) => match access.problem {
+            Access::OverBudget => None,
+            Access::Misaligned => Some(CudaError::MISALIGNED_ADDRESS),
+            _ => Some(CudaError::ILLEGAL_ADDRESS),
+        },
+        FaultKind::StackOverflow | FaultKind::BadFree => Some(CudaError::ILLEGAL_ADDRESS),
+        FaultKind::BadCall => Some(CudaError::INVALID_PC),
+        FaultKind::Assert { .. } => Some(CudaError::ASSERT),
+        FaultKind::Trap => Some(CudaError::LAUNCH_FAILURE),
+        _ => None,
+    }
+}

@@ -1,0 +1,200 @@
+//! Device, managed and pinned allocations, registered host memory, and symbols.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use lanelab_engine::{AccessKind, AllocationInfo};
+use lanelab_ir::{Address, Scalar, Space};
+use lanelab_message::message;
+
+use super::CudaError;
+use super::queue::Work;
+use crate::Machine;
+use crate::call::Outcome;
+
+/// `cudaMemoryType`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemoryType {
+    Pageable,
+    Pinned,
+    Device,
+    Managed,
+}
+
+/// What the runtime knows about memory and the engine does not.
+#[derive(Clone, Debug, Default)]
+pub struct Ledger {
+    /// In live `cudaMalloc` blocks.
+    device_bytes: u64,
+    /// The start and size of each `cudaHostRegister`.
+    registered: BTreeMap<Address, u64>,
+    /// Symbols that `cudaGetSymbolAddress` has been asked about. Until then, the host cannot have their true address.
+    located: BTreeSet<Address>,
+}
+
+impl Machine {
+    pub(super) fn malloc_device(&mut self, result: Address, size: u64) -> Outcome {
+        let available = self.available_device_bytes();
+        if size > available {
+            self.give(result, Scalar::Ptr, 0)?;
+            let reason = message!("cuda-out-of-memory", size = size, available = available);
+            return Err(self.refuse(CudaError::MEMORY_ALLOCATION, reason));
+        }
+        self.allocate_for(result, Space::Global, size)?;
+        self.cuda.context.ledger.device_bytes += size;
+        Ok(())
+    }
+
+    pub(super) fn malloc_managed(&mut self, result: Address, size: u64) -> Outcome {
+        if self.config.device.attribute("cudaDevAttrManagedMemory") == Some(0) {
+            let reason = message!("cuda-no-managed-memory", device = self.config.device.name);
+            return Err(self.refuse(CudaError::NOT_SUPPORTED, reason));
+        }
+        self.allocate_for(result, Space::Managed, size)
+    }
+
+    pub(super) fn malloc_host(&mut self, result: Address, size: u64) -> Outcome {
+        self.allocate_for(result, Space::Pinned, size)
+    }
+
+    fn allocate_for(&mut self, result: Address, space: Space, size: u64) -> Outcome {
+        self.give(result, Scalar::Ptr, 0)?;
+        if size == 0 {
+            return Ok(());
+        }
+        let block = self.allocate(space, size).ok_or(CudaError::MEMORY_ALLOCATION)?;
+        self.give(result, Scalar::Ptr, block.0)
+    }
+
+    pub(super) fn create_texture(&mut self, result: Address, description: Address, size: u64) -> Outcome {
+        let copy = self.memory.allocate(Space::Global, size, None).ok_or(CudaError::MEMORY_ALLOCATION)?;
+        self.copy(copy, description, size)?;
+        self.give(result, Scalar::U64, copy.0)
+    }
+
+    pub(super) fn free_device(&mut self, block: Address) -> Outcome {
+        self.free_when_idle(block, &[Space::Global, Space::Managed])
+    }
+
+    pub(super) fn free_host(&mut self, block: Address) -> Outcome {
+        self.free_when_idle(block, &[Space::Pinned])
+    }
+
+    fn free_when_idle(&mut self, block: Address, spaces: &[Space]) -> Outcome {
+        if block != Address::NULL {
+            self.check_freeable(block, spaces)?;
+            self.synchronize_device()?;
+            self.release(block);
+        }
+        Ok(())
+    }
+
+    pub(super) fn free_in_stream(&mut self, block: Address, stream: u64) -> Outcome {
+        if block != Address::NULL {
+            self.check_freeable(block, &[Space::Global])?;
+            self.enqueue(stream, Work::Free(block), None)?;
+        }
+        Ok(())
+    }
+
+    fn check_freeable(&mut self, block: Address, spaces: &[Space]) -> Outcome {
+        let reason = match self.memory.allocation(block).filter(|found| found.dynamic && found.base == block) {
+            Some(found) if !found.live => message!("cuda-free-again"),
+            Some(found) if spaces.contains(&found.space) => return Ok(()),
+            Some(found) => {
+                let call = match found.space {
+                    Space::Host => "free",
+                    Space::Pinned => "cudaFreeHost",
+                    _ => "cudaFree",
+                };
+                message!("cuda-free-other-call", call = call)
+            }
+            None => message!("cuda-free-unknown"),
+        };
+        Err(self.refuse(CudaError::INVALID_VALUE, reason))
+    }
+
+    pub(super) fn release(&mut self, block: Address) {
+        if let (Ok(size), Some(Space::Global)) = (self.memory.free(block), block.space()) {
+            let used = &mut self.cuda.context.ledger.device_bytes;
+            *used = used.saturating_sub(size);
+        }
+    }
+
+    pub(super) fn memory_info(&mut self, available: Address, total: Address) -> Outcome {
+        self.give(available, Scalar::U64, self.available_device_bytes())?;
+        self.give(total, Scalar::U64, self.config.device.memory_bytes)
+    }
+
+    fn available_device_bytes(&self) -> u64 {
+        self.config.device.memory_bytes.saturating_sub(self.cuda.context.ledger.device_bytes)
+    }
+
+    pub(super) fn register(&mut self, start: Address, size: u64) -> Outcome {
+        let on_host = matches!(start.space(), Some(Space::Host | Space::HostStack));
+        if size == 0 || !on_host || self.memory.check(AccessKind::Read, start, size).is_err() {
+            return Err(CudaError::INVALID_VALUE.into());
+        }
+        let registered = &mut self.cuda.context.ledger.registered;
+        let nearest = registered.range(..start.plus(size as i64)).next_back();
+        if nearest.is_some_and(|(other, &size)| other.plus(size as i64) > start) {
+            return Err(CudaError::ALREADY_REGISTERED.into());
+        }
+        registered.insert(start, size);
+        self.memory.set_mapped(start, true);
+        Ok(())
+    }
+
+    pub(super) fn unregister(&mut self, start: Address) -> Outcome {
+        self.wait(&self.cuda.queue.everything())?;
+        let registered = &mut self.cuda.context.ledger.registered;
+        registered.remove(&start).ok_or(CudaError::NOT_REGISTERED)?;
+        let still_mapped = registered.keys().any(|other| other.allocation() == start.allocation());
+        self.memory.set_mapped(start, still_mapped);
+        Ok(())
+    }
+
+    pub(super) fn unregister_all(&mut self) {
+        for start in std::mem::take(&mut self.cuda.context.ledger.registered).into_keys() {
+            self.memory.set_mapped(start, false);
+        }
+    }
+
+    /// Whatever the runtime does not know is pageable, freed memory and null included.
+    pub(super) fn memory_type(&self, address: Address) -> MemoryType {
+        let ledger = &self.cuda.context.ledger;
+        let registered = ledger.registered.range(..=address).next_back();
+        let Some(found) = self.memory.allocation(address).filter(|found| found.live) else {
+            return MemoryType::Pageable;
+        };
+        match found.space {
+            Space::Global | Space::Constant if found.dynamic || ledger.located.contains(&found.base) => {
+                MemoryType::Device
+            }
+            Space::Managed => MemoryType::Managed,
+            Space::Pinned => MemoryType::Pinned,
+            _ if registered.is_some_and(|(start, &size)| address.0 - start.0 < size) => MemoryType::Pinned,
+            _ => MemoryType::Pageable,
+        }
+    }
+
+    pub(super) fn symbol(&mut self, address: Address) -> Outcome<AllocationInfo> {
+        self.check_image()?;
+        let is_symbol = |found: &AllocationInfo| {
+            let on_device = matches!(found.space, Space::Global | Space::Constant | Space::Managed);
+            on_device && found.name.is_some() && found.base == address
+        };
+        let found = self.memory.allocation(address).filter(is_symbol);
+        found.ok_or_else(|| self.refuse(CudaError::INVALID_SYMBOL, message!("cuda-not-a-symbol")))
+    }
+
+    pub(super) fn symbol_address(&mut self, result: Address, symbol: Address) -> Outcome {
+        self.symbol(symbol)?;
+        self.cuda.context.ledger.located.insert(symbol);
+        self.give(result, Scalar::Ptr, symbol.0)
+    }
+
+    pub(super) fn symbol_size(&mut self, result: Address, symbol: Address) -> Outcome {
+        let size = self.symbol(symbol)?.size;
+        self.give(result, Scalar::U64, size)
+    }
+}

@@ -1,0 +1,157 @@
+//! What kernels print. It stays on the device until the host waits.
+
+use std::collections::VecDeque;
+use std::convert::Infallible;
+
+use lanelab_engine::{Fault, FaultKind, Print, PrintArgument};
+use lanelab_ir::Span;
+use lanelab_message::{Message, message};
+
+use crate::guest::little_endian;
+use crate::text::Length;
+use crate::text::format::{Conversion, Count, Operand, Piece, pieces};
+use crate::{Channel, Machine};
+
+const MOST_ARGUMENTS: usize = 32;
+/// The least that one `printf` takes of the device's buffer, besides its text.
+const RECORD_BYTES: u64 = 32;
+
+#[derive(Clone, Debug)]
+struct Record {
+    channel: Channel,
+    bytes: Vec<u8>,
+    span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct DeviceOutput {
+    records: VecDeque<Record>,
+    size: u64,
+}
+
+impl Record {
+    fn size(&self) -> u64 {
+        self.bytes.len() as u64 + RECORD_BYTES
+    }
+}
+
+impl Machine {
+    pub(super) fn hold_print(&mut self, print: &Print) {
+        let (bytes, warning) = render(print);
+        self.span = print.span;
+        warning.into_iter().for_each(|warning| self.warn(warning));
+        self.hold(Record { channel: Channel::Stdout, bytes, span: print.span });
+    }
+
+    pub(super) fn hold_assertion(&mut self, fault: &Fault) {
+        let FaultKind::Assert { condition, file, line, function, threads } = &fault.kind else { return };
+        let list = |[x, y, z]: [u32; 3]| format!("[{x},{y},{z}]");
+        for id in threads {
+            let (block, thread) = (list(id.block), list(id.thread));
+            let text = format!("{file}:{line}: {function}: block: {block}, thread: {thread} Assertion `{condition}` failed.\n");
+            self.hold(Record { channel: Channel::Stderr, bytes: text.into_bytes(), span: fault.span });
+        }
+    }
+
+    /// The buffer is a ring: when it is full, the oldest records go.
+    fn hold(&mut self, record: Record) {
+        let limit = self.cuda.context.limits.printf_bytes();
+        self.cuda.output.size += record.size();
+        self.cuda.output.records.push_back(record);
+        while self.cuda.output.size > limit
+            && let Some(oldest) = self.cuda.output.records.pop_front()
+        {
+            self.cuda.output.size -= oldest.size();
+            self.warn(message!("cuda-printf-overflow", limit = limit));
+        }
+    }
+
+    pub(super) fn flush_device_output(&mut self) {
+        for record in std::mem::take(&mut self.cuda.output).records {
+            self.print(record.channel, record.bytes);
+        }
+    }
+
+    pub(crate) fn note_lost_output(&mut self) {
+        if let Some(first) = self.cuda.output.records.front() {
+            self.span = first.span;
+            self.warn(message!("cuda-lost-output"));
+        }
+    }
+}
+
+/// What one thread's `printf` prints.
+pub fn format_print(print: &Print) -> Vec<u8> {
+    render(print).0
+}
+
+/// Also says what was wrong with the call, if anything.
+fn render(print: &Print) -> (Vec<u8>, Option<Message>) {
+    let (mut buffer, mut out, mut warning) = (Packed::new(&print.args), Vec::new(), None);
+    for piece in pieces(&print.format) {
+        match piece {
+            Piece::Text(text) => out.extend(text),
+            Piece::Conversion(conversion) => {
+                let spelling = || String::from_utf8_lossy(conversion.spelling).into_owned();
+                if is_known(&conversion) {
+                    buffer.convert(&conversion, &mut out);
+                } else {
+                    out.extend(conversion.spelling);
+                    warning.get_or_insert_with(|| message!("cuda-printf-unknown", conversion = spelling()));
+                }
+                if buffer.misread {
+                    warning.get_or_insert_with(|| message!("cuda-printf-mismatch", conversion = spelling()));
+                }
+            }
+        }
+    }
+    (out, warning)
+}
+
+fn is_known(conversion: &Conversion) -> bool {
+    let starred_precision = matches!(conversion.precision, Some(Count::Argument(_)));
+    conversion.length != Length::Named && conversion.position.is_none() && !starred_precision
+}
+
+/// The arguments, each at its own alignment. They carry no types, so a conversion of the wrong size shifts the rest.
+struct Packed<'a> {
+    bytes: Vec<u8>,
+    starts: Vec<(usize, &'a PrintArgument)>,
+    at: usize,
+    /// Whether a conversion has been given something other than the start of a value of its own kind.
+    misread: bool,
+}
+
+impl<'a> Packed<'a> {
+    fn new(args: &'a [PrintArgument]) -> Self {
+        let (mut bytes, mut starts) = (Vec::new(), Vec::new());
+        for arg in args.iter().take(MOST_ARGUMENTS) {
+            let size = arg.value.ty.size().max(4) as usize;
+            bytes.resize(bytes.len().next_multiple_of(size), 0);
+            starts.push((bytes.len(), arg));
+            bytes.extend(&arg.value.bits.to_le_bytes()[..size]);
+        }
+        Self { bytes, starts, at: 0, misread: false }
+    }
+
+    fn convert(&mut self, conversion: &Conversion, out: &mut Vec<u8>) {
+        let Ok(field) = conversion.field::<Infallible>(|_| Ok(self.take(4, false).0 as i32));
+        let operand = conversion.operand();
+        // The device takes any doubled length, `hh` too, for `ll`.
+        let is_narrow = operand == Operand::Integer && matches!(conversion.length, Length::Short | Length::Int);
+        let (bits, arg) = self.take(if is_narrow { 4 } else { 8 }, operand == Operand::Float);
+        match operand {
+            Operand::Text => conversion.write_text(field, arg.and_then(|arg| arg.text.as_deref()), out),
+            Operand::Tally => {}
+            Operand::Integer | Operand::Float | Operand::Pointer => conversion.write_number(field, bits, out),
+        }
+    }
+
+    fn take(&mut self, size: usize, is_float: bool) -> (u64, Option<&'a PrintArgument>) {
+        let start = self.at.next_multiple_of(size);
+        self.at = start + size;
+        let arg = self.starts.iter().find(|&&(at, _)| at == start).map(|&(_, arg)| arg);
+        self.misread |= !arg.is_some_and(|arg| arg.value.ty.is_float() == is_float && arg.value.ty.size() as usize >= size);
+        (little_endian(self.bytes.get(start..self.at.min(self.bytes.len())).unwrap_or_default()), arg)
+    }
+}

@@ -1,0 +1,203 @@
+//! Streams and events: their handles, and the order that they put on queued work.
+
+use std::collections::BTreeMap;
+
+use lanelab_ir::{Address, Scalar};
+use lanelab_message::message;
+
+use super::CudaError;
+use super::queue::{OperationId, Work};
+use crate::Machine;
+use crate::call::{Interrupt, Outcome};
+
+/// The handles that the header names.
+const DEFAULT: u64 = 0;
+const LEGACY: u64 = 1;
+const PER_THREAD: u64 = 2;
+pub const TAIL_LAUNCH: u64 = 3;
+const FIRST_HANDLE: u64 = 0x1000;
+
+const NON_BLOCKING: u32 = 1;
+const DISABLE_TIMING: u32 = 2;
+const EVENT_FLAGS: u32 = 0b111;
+const HIGHEST_PRIORITY: i32 = -5;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stream {
+    pub number: u32,
+    flags: u32,
+    priority: i32,
+    last: Option<OperationId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Event {
+    flags: u32,
+    recorded: Option<OperationId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Streams {
+    streams: BTreeMap<u64, Stream>,
+    events: BTreeMap<u64, Event>,
+    /// The last work of each blocking stream, destroyed or not, that the default stream has yet to wait for.
+    unjoined: BTreeMap<u64, OperationId>,
+    next_handle: u64,
+    created: u32,
+}
+
+impl Default for Streams {
+    fn default() -> Self {
+        Self {
+            streams: [(DEFAULT, Stream::default()), (PER_THREAD, Stream::default())].into(),
+            events: BTreeMap::new(),
+            unjoined: BTreeMap::new(),
+            next_handle: FIRST_HANDLE,
+            created: 0,
+        }
+    }
+}
+
+fn canonical(handle: u64) -> u64 {
+    if handle == LEGACY { DEFAULT } else { handle }
+}
+
+impl Streams {
+    /// None of the same streams and events, and none of their handles or numbers again.
+    pub fn successor(&self) -> Self {
+        Self { next_handle: self.next_handle, created: self.created, ..Self::default() }
+    }
+
+    pub fn get(&self, handle: u64) -> Result<&Stream, CudaError> {
+        self.streams.get(&canonical(handle)).ok_or(CudaError::INVALID_RESOURCE_HANDLE)
+    }
+
+    /// What new work in a stream must follow. The default stream and the blocking ones wait for each other.
+    pub fn frontier(&self, handle: u64) -> Result<Vec<OperationId>, CudaError> {
+        let stream = self.get(handle)?;
+        let mut frontier = Vec::from_iter(stream.last);
+        if canonical(handle) == DEFAULT {
+            frontier.extend(self.unjoined.values());
+        } else if stream.flags & NON_BLOCKING == 0 {
+            frontier.extend(self.get(DEFAULT)?.last);
+        }
+        Ok(frontier)
+    }
+
+    pub fn advance(&mut self, handle: u64, operation: OperationId) {
+        let Some(stream) = self.streams.get_mut(&canonical(handle)) else { return };
+        stream.last = Some(operation);
+        if canonical(handle) == DEFAULT {
+            self.unjoined.clear();
+        } else if stream.flags & NON_BLOCKING == 0 {
+            self.unjoined.insert(handle, operation);
+        }
+    }
+
+    fn event(&mut self, handle: u64) -> Result<&mut Event, CudaError> {
+        self.events.get_mut(&handle).ok_or(CudaError::INVALID_RESOURCE_HANDLE)
+    }
+
+    fn new_handle(&mut self) -> u64 {
+        self.next_handle += 16;
+        self.next_handle
+    }
+}
+
+impl Machine {
+    fn streams(&mut self) -> &mut Streams {
+        &mut self.cuda.context.streams
+    }
+
+    pub(super) fn create_stream(&mut self, result: Address, flags: u32, priority: i32) -> Outcome {
+        if flags & !NON_BLOCKING != 0 {
+            return Err(CudaError::INVALID_VALUE.into());
+        }
+        let streams = self.streams();
+        streams.created += 1;
+        let (handle, priority) = (streams.new_handle(), priority.clamp(HIGHEST_PRIORITY, 0));
+        streams.streams.insert(handle, Stream { number: streams.created, flags, priority, last: None });
+        self.give(result, Scalar::Ptr, handle)
+    }
+
+    /// Its work still runs.
+    pub(super) fn destroy_stream(&mut self, stream: u64) -> Outcome {
+        let destroyed = (stream >= FIRST_HANDLE).then(|| self.streams().streams.remove(&stream)).flatten();
+        Ok(destroyed.map(drop).ok_or(CudaError::INVALID_RESOURCE_HANDLE)?)
+    }
+
+    pub(super) fn stream_flags(&mut self, stream: u64, result: Address) -> Outcome {
+        let flags = self.streams().get(stream)?.flags;
+        self.give(result, Scalar::U32, flags.into())
+    }
+
+    pub(super) fn stream_priority(&mut self, stream: u64, result: Address) -> Outcome {
+        let priority = self.streams().get(stream)?.priority;
+        self.give(result, Scalar::I32, priority as u64)
+    }
+
+    pub(super) fn query_stream(&mut self, stream: u64) -> Outcome {
+        self.query(&self.cuda.context.streams.frontier(stream)?)
+    }
+
+    pub(super) fn synchronize_stream(&mut self, stream: u64) -> Outcome {
+        self.synchronize(&self.cuda.context.streams.frontier(stream)?)
+    }
+
+    pub(super) fn wait_for_event(&mut self, stream: u64, event: u64) -> Outcome {
+        let recorded = self.streams().event(event)?.recorded;
+        self.enqueue(stream, Work::Marker, recorded).map(drop)
+    }
+
+    pub(super) fn add_callback(&mut self, stream: u64, function: Address, data: u64) -> Outcome {
+        self.enqueue(stream, Work::Callback { function, args: vec![stream, 0, data] }, None).map(drop)
+    }
+
+    pub(super) fn launch_host_function(&mut self, stream: u64, function: Address, data: u64) -> Outcome {
+        self.enqueue(stream, Work::Callback { function, args: vec![data] }, None).map(drop)
+    }
+
+    pub(super) fn create_event(&mut self, result: Address, flags: u32) -> Outcome {
+        if flags & !EVENT_FLAGS != 0 {
+            return Err(CudaError::INVALID_VALUE.into());
+        }
+        let handle = self.streams().new_handle();
+        self.streams().events.insert(handle, Event { flags, recorded: None });
+        self.give(result, Scalar::Ptr, handle)
+    }
+
+    pub(super) fn destroy_event(&mut self, event: u64) -> Outcome {
+        Ok(self.streams().events.remove(&event).map(drop).ok_or(CudaError::INVALID_RESOURCE_HANDLE)?)
+    }
+
+    pub(super) fn record_event(&mut self, event: u64, stream: u64) -> Outcome {
+        self.streams().event(event)?;
+        let marker = self.enqueue(stream, Work::Marker, None)?;
+        self.streams().event(event)?.recorded = Some(marker);
+        Ok(())
+    }
+
+    pub(super) fn query_event(&mut self, event: u64) -> Outcome {
+        let recorded = self.streams().event(event)?.recorded;
+        self.query(recorded.as_slice())
+    }
+
+    pub(super) fn synchronize_event(&mut self, event: u64) -> Outcome {
+        let recorded = self.streams().event(event)?.recorded;
+        self.synchronize(recorded.as_slice())
+    }
+
+    pub(super) fn elapsed_time(&mut self, result: Address, start: u64, end: u64) -> Outcome {
+        let mut timed = |event| {
+            let event = self.streams().event(event)?;
+            event.recorded.filter(|_| event.flags & DISABLE_TIMING == 0).ok_or(CudaError::INVALID_RESOURCE_HANDLE)
+        };
+        let markers = [timed(start)?, timed(end)?];
+        match self.query(&markers) {
+            Err(Interrupt::Cuda(error)) => return Err(self.refuse(error, message!("cuda-event-not-reached"))),
+            other => other?,
+        }
+        let [start, end] = markers.map(|marker| self.cuda.queue.end_of(&[marker]).unwrap_or(0) as f64);
+        self.give(result, Scalar::F32, (((end - start) / 1e6) as f32).to_bits().into())
+    }
+}

@@ -1,0 +1,221 @@
+//! `cudaMemcpy`, `cudaMemset` and their kin.
+
+use lanelab_engine::AccessKind;
+use lanelab_ir::{Address, Space};
+use lanelab_message::{Message, message};
+
+use super::CudaError;
+use super::memory::MemoryType;
+use super::queue::{Unit, Work};
+use crate::call::{Arguments, FromBits, Outcome};
+use crate::clock::cost;
+use crate::{Event, Machine, Source, Transfer, TransferReport};
+
+/// A guess at GB/s for each SM, for a card whose bandwidth we lack.
+const BANDWIDTH_PER_SM: f64 = 15.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    /// The plain call, which uses the default stream.
+    Blocking,
+    /// The `Async` call, whose last argument is a stream.
+    InStream,
+}
+
+/// `cudaMemcpyKind`. The runtime goes by the pointers, and only checks what this claims is on the device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Direction {
+    HostToHost,
+    HostToDevice,
+    DeviceToHost,
+    DeviceToDevice,
+    Default,
+    Unknown,
+}
+
+impl FromBits for Direction {
+    fn from_bits(bits: u64) -> Self {
+        let known = [Self::HostToHost, Self::HostToDevice, Self::DeviceToHost, Self::DeviceToDevice, Self::Default];
+        known.get(bits as u32 as usize).copied().unwrap_or(Self::Unknown)
+    }
+}
+
+/// One side of a transfer.
+#[derive(Clone, Copy, Debug)]
+struct End {
+    start: Address,
+    pitch: u64,
+    memory: MemoryType,
+}
+
+/// Bytes in a row, and rows.
+#[derive(Clone, Copy, Debug)]
+struct Shape(u64, u64);
+
+impl Shape {
+    fn is_empty(self) -> bool {
+        self.0 == 0 || self.1 == 0
+    }
+
+    /// From the first byte to the last.
+    fn reach(self, pitch: u64) -> u64 {
+        pitch.saturating_mul(self.1 - 1).saturating_add(self.0)
+    }
+}
+
+impl Machine {
+    pub(super) fn memcpy(&mut self, args: &mut Arguments, timing: Timing) -> Outcome {
+        let (to, from) = (self.end(args.take(), 0), self.end(args.take(), 0));
+        self.start_copy(to, from, Shape(args.take(), 1), args.take(), timing, args.take())
+    }
+
+    pub(super) fn memcpy_rows(&mut self, args: &mut Arguments, timing: Timing) -> Outcome {
+        let (to, from) = (self.end(args.take(), args.take()), self.end(args.take(), args.take()));
+        let shape = Shape(args.take(), args.take());
+        self.check_pitch(shape, to.pitch.min(from.pitch), CudaError::INVALID_PITCH_VALUE)?;
+        self.start_copy(to, from, shape, args.take(), timing, args.take())
+    }
+
+    pub(super) fn memcpy_to_symbol(&mut self, args: &mut Arguments, timing: Timing) -> Outcome {
+        let (symbol, from, size) = (args.take(), self.end(args.take(), 0), args.take());
+        let (to, direction) = self.symbol_end(symbol, args.take(), args.take(), Direction::HostToDevice)?;
+        self.start_copy(to, from, Shape(size, 1), direction, timing, args.take())
+    }
+
+    pub(super) fn memcpy_from_symbol(&mut self, args: &mut Arguments, timing: Timing) -> Outcome {
+        let (to, symbol, size) = (self.end(args.take(), 0), args.take(), args.take());
+        let (from, direction) = self.symbol_end(symbol, args.take(), args.take(), Direction::DeviceToHost)?;
+        self.start_copy(to, from, Shape(size, 1), direction, timing, args.take())
+    }
+
+    pub(super) fn memset_device(&mut self, args: &mut Arguments, timing: Timing) -> Outcome {
+        let to = self.end(args.take(), 0);
+        self.start_fill(to, args.take(), Shape(args.take(), 1), timing, args.take())
+    }
+
+    pub(super) fn memset_rows(&mut self, args: &mut Arguments, timing: Timing) -> Outcome {
+        let (to, byte, shape) = (self.end(args.take(), args.take()), args.take(), Shape(args.take(), args.take()));
+        self.check_pitch(shape, to.pitch, CudaError::INVALID_VALUE)?;
+        self.start_fill(to, byte, shape, timing, args.take())
+    }
+
+    fn end(&self, start: Address, pitch: u64) -> End {
+        End { start, pitch, memory: self.memory_type(start) }
+    }
+
+    fn symbol_end(&mut self, symbol: Address, offset: u64, asked: Direction, usual: Direction) -> Outcome<(End, Direction)> {
+        if offset > self.symbol(symbol)?.size {
+            return Err(CudaError::INVALID_VALUE.into());
+        }
+        if ![usual, Direction::DeviceToDevice, Direction::Default].contains(&asked) {
+            return Err(CudaError::INVALID_MEMCPY_DIRECTION.into());
+        }
+        Ok((End { start: symbol.plus(offset as i64), pitch: 0, memory: MemoryType::Device }, asked))
+    }
+
+    fn check_pitch(&mut self, shape: Shape, pitch: u64, error: CudaError) -> Outcome {
+        if shape.0 > pitch && shape.1 > 1 {
+            return Err(self.refuse(error, message!("cuda-row-wider-than-pitch", width = shape.0, pitch = pitch)));
+        }
+        Ok(())
+    }
+
+    fn start_copy(&mut self, to: End, from: End, shape: Shape, claim: Direction, timing: Timing, stream: u64) -> Outcome {
+        if claim == Direction::Unknown {
+            return Err(CudaError::INVALID_MEMCPY_DIRECTION.into());
+        } else if shape.is_empty() {
+            return Ok(());
+        }
+        let claims = |one_way| claim == one_way || claim == Direction::DeviceToDevice;
+        self.check_end(to, shape, claims(Direction::HostToDevice), message!("cuda-destination"))?;
+        self.check_end(from, shape, claims(Direction::DeviceToHost), message!("cuda-source"))?;
+        let source = Source::Memory { from: from.start, pitch: from.pitch };
+        let transfer = Transfer { to: to.start, pitch: to.pitch, source, width: shape.0, height: shape.1 };
+        // The device cannot reach pageable memory later, so such a copy is made during the call.
+        if timing == Timing::InStream && to.memory != MemoryType::Pageable && from.memory != MemoryType::Pageable {
+            return self.enqueue(stream, Work::Transfer(transfer), None).map(drop);
+        }
+        self.transfer_now(transfer, stream)?;
+        if timing == Timing::Blocking {
+            self.flush_device_output();
+        }
+        Ok(())
+    }
+
+    fn start_fill(&mut self, to: End, byte: u8, shape: Shape, timing: Timing, stream: u64) -> Outcome {
+        if shape.is_empty() {
+            return Ok(());
+        }
+        self.check_end(to, shape, true, message!("cuda-destination"))?;
+        let source = Source::Byte(byte);
+        let transfer = Transfer { to: to.start, pitch: to.pitch, source, width: shape.0, height: shape.1 };
+        if timing == Timing::Blocking && to.memory != MemoryType::Device {
+            self.transfer_now(transfer, stream)
+        } else {
+            self.enqueue(stream, Work::Transfer(transfer), None).map(drop)
+        }
+    }
+
+    /// The runtime knows the size of its own allocations, but not of pageable ones.
+    fn check_end(&mut self, end: End, shape: Shape, must_be_mapped: bool, side: Message) -> Outcome {
+        let (size, found) = (shape.reach(end.pitch), self.memory.allocation(end.start));
+        let reason = match found {
+            None if end.start == Address::NULL => message!("cuda-null-pointer", side = side),
+            Some(found) if end.memory != MemoryType::Pageable => {
+                if self.memory.check(AccessKind::Read, end.start, size).is_ok() {
+                    return Ok(());
+                }
+                message!("cuda-overrun", side = side, size = size, offset = end.start.offset(), length = found.size)
+            }
+            Some(found) if !found.live && found.space != Space::Host => message!("cuda-freed-pointer", side = side),
+            Some(found) if matches!(found.space, Space::Global | Space::Constant) => {
+                message!("cuda-symbol-as-pointer", side = side)
+            }
+            _ if must_be_mapped => message!("cuda-not-on-device", side = side),
+            _ => return Ok(()),
+        };
+        Err(self.refuse(CudaError::INVALID_VALUE, reason))
+    }
+
+    fn transfer_now(&mut self, transfer: Transfer, stream: u64) -> Outcome {
+        let streams = &self.cuda.context.streams;
+        let (number, earlier) = (streams.get(stream)?.number, streams.frontier(stream)?);
+        self.wait(&earlier)?;
+        self.clock.spend(cost::ENQUEUE);
+        let end = self.carry_out(transfer, number, self.now())?;
+        self.wait_until(end);
+        Ok(())
+    }
+
+    /// Moves the bytes, and says when that ends.
+    pub(super) fn carry_out(&mut self, transfer: Transfer, stream: u32, ready: u64) -> Outcome<u64> {
+        for row in 0..transfer.height {
+            let at = |start: Address, pitch: u64| start.plus(pitch.wrapping_mul(row) as i64);
+            let to = at(transfer.to, transfer.pitch);
+            match transfer.source {
+                Source::Memory { from, pitch } => self.copy(to, at(from, pitch), transfer.width)?,
+                Source::Byte(byte) => self.fill(to, byte, transfer.width)?,
+            }
+        }
+        let (unit, rate) = self.route(&transfer);
+        let duration = cost::START + transfer.width * transfer.height / rate.max(1);
+        let time = self.cuda.queue.occupy(unit, ready, duration);
+        self.emit(Event::Transferred(TransferReport { transfer, span: self.span, stream, time }));
+        Ok(time.end)
+    }
+
+    /// The part of the device that a transfer keeps busy, and its bytes in a nanosecond.
+    fn route(&self, transfer: &Transfer) -> (Option<Unit>, u64) {
+        let device = &self.config.device;
+        let bandwidth = device.peak_bandwidth().unwrap_or(BANDWIDTH_PER_SM * f64::from(device.sms)) as u64;
+        let Source::Memory { from, .. } = transfer.source else { return (None, bandwidth) };
+        let on_host = |address: Address| matches!(address.space(), Some(Space::Host | Space::HostStack | Space::Pinned));
+        let bus = |end| if self.memory_type(end) == MemoryType::Pinned { cost::PINNED_RATE } else { cost::PAGEABLE_RATE };
+        match (on_host(from), on_host(transfer.to)) {
+            (true, true) => (None, cost::HOST_COPY_RATE),
+            (true, false) => (Some(Unit::Upload), bus(from)),
+            (false, true) => (Some(Unit::Download), bus(transfer.to)),
+            (false, false) => (None, bandwidth / 2),
+        }
+    }
+}

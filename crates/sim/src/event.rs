@@ -1,0 +1,136 @@
+//! What a run tells its caller.
+
+use lanelab_device::Dim3;
+use lanelab_engine::{Fault, Print};
+use lanelab_ir::{Address, Diagnostic, FunctionId, Span};
+use lanelab_message::Message;
+
+use crate::CudaError;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// The fuel is spent.
+    Paused,
+    /// Repeats until [`Machine::provide_input`](crate::Machine::provide_input).
+    InputNeeded,
+    Output {
+        channel: Channel,
+        bytes: Vec<u8>,
+    },
+    /// Running on simulates the launch. To run it elsewhere, change the machine's memory and then call
+    /// [`Machine::finish_launch`](crate::Machine::finish_launch).
+    LaunchReady(Launch),
+    LaunchRejected {
+        launch: Launch,
+        error: CudaError,
+        reason: Message,
+    },
+    /// Also comes for a launch that faulted or hung.
+    LaunchFinished(LaunchReport),
+    Transferred(TransferReport),
+    /// Something that the program survives, a kernel's fault included. Each comes once for its place.
+    Note(Problem),
+    /// The run is over, and this event repeats; as does the next.
+    Exited(i32),
+    Fault {
+        problem: Problem,
+        /// What a real process would die of. `None` if it would hang, or if it met one of lanelab's limits.
+        signal: Option<Signal>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel {
+    Stdout,
+    Stderr,
+}
+
+/// Each has its number on Linux.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signal {
+    Abort = 6,
+    Arithmetic = 8,
+    Segmentation = 11,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub diagnostic: Diagnostic,
+    /// The engine's own account, if it is one of the engine's faults.
+    pub fault: Option<Fault>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// The user's code that is running.
+    pub span: Option<Span>,
+    /// The fuel used so far.
+    pub steps: u64,
+    /// The finished blocks of the running launch, and how many it has.
+    pub blocks: Option<(u64, u64)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Launch {
+    /// Counts every attempt, in the order in which the program made them.
+    pub index: u64,
+    pub kernel: FunctionId,
+    pub grid: Dim3,
+    pub block: Dim3,
+    /// Dynamic shared memory.
+    pub shared_bytes: u64,
+    /// The bits of each of the kernel's parameters.
+    pub args: Vec<u64>,
+    pub span: Span,
+    /// 0 for the default stream, then counted in order of creation. A child has its parent's.
+    pub stream: u32,
+    /// The `index` of the kernel that launched it.
+    pub parent: Option<u64>,
+}
+
+/// Modelled nanoseconds since the program began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interval {
+    pub start: u64,
+    pub end: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LaunchReport {
+    pub launch: Launch,
+    pub time: Interval,
+    /// What the program's next wait returns, if the kernel faulted.
+    pub error: Option<CudaError>,
+}
+
+/// What a launch did, apart from changing memory, when it ran somewhere else.
+#[derive(Clone, Debug, Default)]
+pub struct LaunchOutcome {
+    pub prints: Vec<Print>,
+    pub fault: Option<Fault>,
+    pub nanoseconds: u64,
+}
+
+/// A copy or a fill of `height` rows of `width` bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Transfer {
+    pub to: Address,
+    pub pitch: u64,
+    pub source: Source,
+    pub width: u64,
+    pub height: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Memory { from: Address, pitch: u64 },
+    Byte(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TransferReport {
+    pub transfer: Transfer,
+    pub span: Span,
+    pub stream: u32,
+    pub time: Interval,
+}

@@ -1,0 +1,94 @@
+//! The program's memory as a library sees it, under the same rules as the host thread's own accesses.
+
+use lanelab_engine::{AccessKind, BadAccess, Fault, Problem};
+use lanelab_ir::{Address, Scalar, Space};
+
+use crate::Machine;
+use crate::call::Outcome;
+
+const BYTES_PER_FUEL: u64 = 64;
+
+impl Machine {
+    /// How many of the first bytes of a range exist. An overrun that hardware would miss is noted and cut off.
+    fn existing(&mut self, kind: AccessKind, address: Address, size: u64) -> Outcome<u64> {
+        self.debt += size.min(u32::MAX.into()) / BYTES_PER_FUEL;
+        let Err(mut access) = self.memory.check(kind, address, size) else { return Ok(size) };
+        let inside = match (&access.allocation, u64::try_from(address.offset())) {
+            (Some(allocation), Ok(offset)) if allocation.live => allocation.size.saturating_sub(offset),
+            _ => 0,
+        };
+        // The last byte decides whether the overrun leaves mapped memory, and the first bad one is the one to name.
+        let last = BadAccess { address: address.plus(size.min(i32::MAX as u64) as i64 - 1), ..(*access).clone() };
+        let unnoticed = access.goes_unnoticed() && last.goes_unnoticed() && last.address.offset() >= address.offset();
+        (access.address, access.size) = (address.plus(inside as i64), size - inside);
+        if !unnoticed {
+            return Err(access.into());
+        }
+        self.tolerate(Fault { kind: access.into(), span: self.span, thread: None });
+        Ok(inside)
+    }
+
+    /// Refuses the device's own memory, and records the access for observers.
+    pub(crate) fn touch(&mut self, kind: AccessKind, address: Address, size: u64) -> Outcome {
+        match address.space() {
+            _ if size == 0 => {}
+            Some(Space::Global | Space::Constant | Space::Shared | Space::Local) => {
+                let (problem, allocation) = (Problem::DevicePointerOnHost, self.memory.allocation(address));
+                return Err(Box::new(BadAccess { problem, kind, address, size, allocation }).into());
+            }
+            Some(Space::Host | Space::Pinned | Space::Managed) => self.accesses.push((kind, address, size)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(crate) fn read(&mut self, address: Address, size: u64) -> Outcome<Vec<u8>> {
+        self.touch(AccessKind::Read, address, size)?;
+        let inside = self.existing(AccessKind::Read, address, size)?;
+        let mut bytes = self.memory.read_bytes(address, inside)?;
+        bytes.resize(size as usize, 0);
+        Ok(bytes)
+    }
+
+    /// The bytes before the first zero, or the first `limit` of them.
+    pub(crate) fn read_text_up_to(&mut self, address: Address, limit: u64) -> Outcome<Vec<u8>> {
+        let bytes = (0..limit).map_while(|at| self.memory.load(address.plus(at as i64), Scalar::U8).ok());
+        let length = bytes.take_while(|&byte| byte != 0).count();
+        let mut text = self.read(address, limit.min(length as u64 + 1))?;
+        text.truncate(length);
+        Ok(text)
+    }
+
+    pub(crate) fn read_text(&mut self, address: Address) -> Outcome<Vec<u8>> {
+        self.read_text_up_to(address, u64::MAX)
+    }
+
+    pub(crate) fn load(&mut self, address: Address, ty: Scalar) -> Outcome<u64> {
+        Ok(little_endian(&self.read(address, ty.size().into())?))
+    }
+
+    pub(crate) fn write(&mut self, address: Address, bytes: &[u8]) -> Outcome {
+        self.touch(AccessKind::Write, address, bytes.len() as u64)?;
+        let inside = self.existing(AccessKind::Write, address, bytes.len() as u64)?;
+        Ok(self.memory.write(address, &bytes[..inside as usize])?)
+    }
+
+    pub(crate) fn store(&mut self, address: Address, ty: Scalar, bits: u64) -> Outcome {
+        self.write(address, &bits.to_le_bytes()[..ty.size() as usize])
+    }
+
+    /// Reaches any space, as does [`Self::fill`].
+    pub(crate) fn copy(&mut self, to: Address, from: Address, size: u64) -> Outcome {
+        let size = self.existing(AccessKind::Read, from, size)?.min(self.existing(AccessKind::Write, to, size)?);
+        Ok(self.memory.copy(to, from, size)?)
+    }
+
+    pub(crate) fn fill(&mut self, to: Address, byte: u8, size: u64) -> Outcome {
+        let size = self.existing(AccessKind::Write, to, size)?;
+        Ok(self.memory.fill(to, byte, size)?)
+    }
+}
+
+pub fn little_endian(bytes: &[u8]) -> u64 {
+    bytes.iter().rfold(0, |number, &byte| number << 8 | u64::from(byte))
+}

@@ -1,0 +1,23 @@
+//! The machine that runs a whole program: the engine's host thread and grids, joined by libc and the CUDA runtime.
+//!
+//! Invariants:
+//! - A module and a [`Config`] decide everything. How the fuel is divided changes nothing, and a clone carries on
+//!   exactly as the original does.
+//! - Work in a stream is queued, and runs only when the host waits for it, asks about it, spins, sleeps or exits.
+//!   A missing wait therefore shows.
+//! - A call that has to wait is left unanswered and made again later, so it changes nothing before its last wait.
+//! - Clocks, files and randomness are simulated.
+
+mod call;
+mod clock;
+mod cuda;
+mod event;
+mod guest;
+mod libc;
+mod machine;
+mod text;
+
+pub use cuda::{CudaError, format_print};
+pub use event::{Channel, Event, Interval, Launch, LaunchOutcome, LaunchReport, Problem, Progress, Signal};
+pub use event::{Source, Transfer, TransferReport};
+pub use machine::{Config, Machine};

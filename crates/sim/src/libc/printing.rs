@@ -1,0 +1,99 @@
+//! The host's `printf` family.
+
+use lanelab_engine::Value;
+use lanelab_ir::{Address, Scalar};
+use lanelab_message::message;
+
+use super::EOF;
+use crate::Machine;
+use crate::call::Outcome;
+use crate::text::format::{Conversion, Operand, Piece, pieces};
+
+/// The values that follow a format.
+pub enum Operands<'a> {
+    /// x86-64 passes doubles apart from the rest, so each kind of conversion takes the next value of its own kind.
+    Typed { values: &'a [Value], integers: usize, floats: usize },
+    /// A `va_list`.
+    Listed { first: Address, taken: u32 },
+}
+
+impl<'a> Operands<'a> {
+    pub fn typed(values: &'a [Value]) -> Self {
+        Self::Typed { values, integers: 0, floats: 0 }
+    }
+
+    pub fn listed(first: Address) -> Self {
+        Self::Listed { first, taken: 0 }
+    }
+}
+
+impl Machine {
+    pub(super) fn fprintf(&mut self, file: u64, format: Address, operands: Operands) -> Outcome<u64> {
+        let text = self.format(format, operands)?;
+        let length = text.len() as u64;
+        Ok(if self.write_to_file(file, text)? { length } else { EOF })
+    }
+
+    pub(super) fn snprintf(&mut self, to: Address, size: u64, format: Address, operands: Operands) -> Outcome<u64> {
+        let mut text = self.format(format, operands)?;
+        let length = text.len() as u64;
+        if size > 0 {
+            text.truncate(length.min(size - 1) as usize);
+            text.push(0);
+            self.write(to, &text)?;
+        }
+        Ok(length)
+    }
+
+    fn format(&mut self, format: Address, mut operands: Operands) -> Outcome<Vec<u8>> {
+        let mut out = Vec::new();
+        for piece in pieces(&self.read_text(format)?) {
+            match piece {
+                Piece::Text(text) => out.extend(text),
+                Piece::Conversion(conversion) => self.convert(&conversion, &mut operands, &mut out)?,
+            }
+        }
+        Ok(out)
+    }
+
+    fn convert(&mut self, conversion: &Conversion, operands: &mut Operands, out: &mut Vec<u8>) -> Outcome {
+        let mut take = |position, is_float| -> Outcome<u64> {
+            let bits = self.take_operand(operands, position, is_float)?;
+            if bits.is_none() {
+                self.warn(message!("run-printf-mismatch", conversion = &*String::from_utf8_lossy(conversion.spelling)));
+            }
+            Ok(bits.unwrap_or(0))
+        };
+        let field = conversion.field(|position| take(position, false).map(|bits| bits as i32))?;
+        let bits = take(conversion.position, conversion.operand() == Operand::Float)?;
+        match conversion.operand() {
+            Operand::Text if bits == 0 => conversion.write_text(field, None, out),
+            Operand::Text => {
+                let text = self.read_text_up_to(Address(bits), field.precision.map_or(u64::MAX, u64::from))?;
+                conversion.write_text(field, Some(&text), out);
+            }
+            Operand::Tally => self.write(Address(bits), &(out.len() as u64).to_le_bytes()[..conversion.length.bytes()])?,
+            Operand::Integer | Operand::Float | Operand::Pointer => conversion.write_number(field, bits, out),
+        }
+        Ok(())
+    }
+
+    fn take_operand(&mut self, operands: &mut Operands, position: Option<u32>, is_float: bool) -> Outcome<Option<u64>> {
+        Ok(match operands {
+            Operands::Typed { values, integers, floats } => {
+                let fits = |value: &&Value| value.ty.is_float() == is_float;
+                let taken = if is_float { floats } else { integers };
+                *taken += 1;
+                let value = match position {
+                    Some(position) => values.get(position as usize - 1).filter(fits),
+                    None => values.iter().filter(fits).nth(*taken - 1),
+                };
+                value.map(|value| value.bits)
+            }
+            Operands::Listed { first, taken } => {
+                *taken += 1;
+                Some(self.load(first.plus(8 * i64::from(position.unwrap_or(*taken) - 1)), Scalar::U64)?)
+            }
+        })
+    }
+}

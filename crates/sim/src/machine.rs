@@ -1,0 +1,226 @@
+//! The machine's state, and the loop that takes turns between the host thread and the device.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use lanelab_device::{Capability, Device};
+use lanelab_engine::{AccessKind, Fault, FaultKind, HostEvent, HostThread, Memory, Observer, Program, Tuning};
+use lanelab_ir::{Address, Diagnostic, Module, Space, Span};
+use lanelab_message::{Message, message};
+use rustc_hash::FxHashSet;
+
+use crate::clock::Clock;
+use crate::cuda::Runtime;
+use crate::libc::{Files, Random};
+use crate::{Channel, Event, Problem, Progress, Signal};
+
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub device: Device,
+    /// Picks among legal schedules, and sets the date. With 0, streams take turns in the order of their calls.
+    pub seed: u64,
+    /// `argv`, the program's name first.
+    pub arguments: Vec<String>,
+    /// nvcc's `-arch`, unless it is the card's own.
+    pub architecture: Option<Capability>,
+}
+
+#[derive(Clone)]
+pub struct Machine {
+    pub(crate) program: Rc<Program>,
+    pub(crate) config: Config,
+    pub(crate) memory: Memory,
+    pub(crate) host: HostThread,
+    pub(crate) clock: Clock,
+    pub(crate) files: Files,
+    pub(crate) random: Random,
+    pub(crate) cuda: Runtime,
+    /// The call or the queued work that is being carried out.
+    pub(crate) span: Span,
+    /// What the current call has touched on the program's behalf.
+    pub(crate) accesses: Vec<(AccessKind, Address, u64)>,
+    /// Fuel that calls have used, to be taken before the next instruction.
+    pub(crate) debt: u64,
+    /// Whether the host has exited, and queued work is being finished.
+    pub(crate) exit_status: Option<i32>,
+    steps: u64,
+    events: VecDeque<Event>,
+    noted: FxHashSet<(Span, String)>,
+    ending: Option<Event>,
+}
+
+impl Machine {
+    pub fn new(module: Arc<Module>, config: Config) -> Result<Self, Message> {
+        Self::of_program(Program::new(module, Tuning::Fast), config)
+    }
+
+    /// For a choice of [`Tuning`], or to share bytecode between runs.
+    pub fn of_program(program: Rc<Program>, config: Config) -> Result<Self, Message> {
+        let entry = program.module().entry.ok_or_else(|| message!("run-no-main"))?;
+        let mut memory = Memory::new(&program, Memory::DEFAULT_BUDGET).map_err(|access| access.message())?;
+        let argv = store_arguments(&mut memory, &config.arguments).ok_or_else(|| message!("run-no-memory"))?;
+        let mut host = HostThread::new(&program);
+        host.call(&mut memory, Address::of_function(entry), &[config.arguments.len() as u64, argv.0])
+            .map_err(|fault| fault.kind.message())?;
+        Ok(Self {
+            span: program.module().functions[entry].span,
+            clock: Clock::default(),
+            files: Files::default(),
+            random: Random::new(config.seed),
+            cuda: Runtime::default(),
+            accesses: Vec::new(),
+            debt: 0,
+            exit_status: None,
+            steps: 0,
+            events: VecDeque::new(),
+            noted: FxHashSet::default(),
+            ending: None,
+            program,
+            config,
+            memory,
+            host,
+        })
+    }
+
+    pub fn module(&self) -> &Module {
+        self.program.module()
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    pub fn memory_mut(&mut self) -> &mut Memory {
+        &mut self.memory
+    }
+
+    pub fn progress(&self) -> Progress {
+        let grid = self.grid();
+        Progress {
+            span: grid.map(|grid| grid.span()).or_else(|| self.host.span()),
+            steps: self.steps,
+            blocks: grid.map(|grid| (grid.blocks_done(), grid.request().block_count())),
+        }
+    }
+
+    /// Adds to standard input. No bytes mean that it has ended.
+    pub fn provide_input(&mut self, bytes: &[u8]) {
+        self.files.provide_input(bytes);
+    }
+
+    /// Runs to the next event, using about one unit of fuel for each instruction of the host or of a warp.
+    pub fn run(&mut self, fuel: &mut u64, mut observer: Option<&mut dyn Observer>) -> Event {
+        loop {
+            if let Some(event) = self.events.pop_front().or_else(|| self.ending.clone()) {
+                return event;
+            }
+            if *fuel == 0 {
+                return Event::Paused;
+            }
+            let before = *fuel;
+            let observer = observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer);
+            if self.debt > 0 {
+                let paid = self.debt.min(*fuel);
+                (self.debt, *fuel) = (self.debt - paid, *fuel - paid);
+            } else if self.device_has_turn() {
+                self.run_device(fuel, observer);
+            } else if let Some(status) = self.exit_status {
+                self.note_lost_output();
+                self.ending = Some(Event::Exited(status));
+            } else {
+                self.run_host(fuel, observer);
+            }
+            self.steps += before - *fuel;
+        }
+    }
+
+    fn run_host(&mut self, fuel: &mut u64, mut observer: Option<&mut dyn Observer>) {
+        let watcher = observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer);
+        match self.host.run(&mut self.memory, fuel, watcher) {
+            HostEvent::Paused => {}
+            HostEvent::Call(request) => self.serve(&request, observer),
+            HostEvent::Launch(request) => self.launch_from_host(request),
+            HostEvent::Returned(_) if self.in_callback() => self.finish_callback(),
+            HostEvent::Returned(status) => self.exit(status as i32),
+            HostEvent::Polling => self.let_device_catch_up(),
+            HostEvent::Stuck(_) if self.device_can_progress() => self.let_device_catch_up(),
+            HostEvent::Stuck(fault) | HostEvent::Fault(fault) => self.crash(fault),
+            HostEvent::Tolerated(fault) => self.tolerate(fault),
+        }
+    }
+
+    pub(crate) fn exit(&mut self, status: i32) {
+        let status = status & 0xff;
+        if self.in_callback() {
+            self.ending = Some(Event::Exited(status));
+        } else {
+            self.exit_status = Some(status);
+            self.finish_queued_work();
+        }
+    }
+
+    pub(crate) fn emit(&mut self, event: Event) {
+        self.events.push_back(event);
+    }
+
+    pub(crate) fn print(&mut self, channel: Channel, bytes: Vec<u8>) {
+        match self.events.back_mut() {
+            Some(Event::Output { channel: last, bytes: earlier }) if *last == channel => earlier.extend(bytes),
+            _ if bytes.is_empty() => {}
+            _ => self.emit(Event::Output { channel, bytes }),
+        }
+    }
+
+    /// Warns about the current call.
+    pub(crate) fn warn(&mut self, message: Message) {
+        self.note(Problem { diagnostic: Diagnostic::warning(self.span, message), fault: None });
+    }
+
+    pub(crate) fn tolerate(&mut self, fault: Fault) {
+        self.note(Problem { diagnostic: fault.warning(), fault: Some(fault) });
+    }
+
+    pub(crate) fn note(&mut self, problem: Problem) {
+        if self.noted.insert((problem.diagnostic.span, problem.diagnostic.message.id.to_string())) {
+            self.emit(Event::Note(problem));
+        }
+    }
+
+    /// Ends the run with one of the engine's faults.
+    pub(crate) fn crash(&mut self, fault: Fault) {
+        let signal = match &fault.kind {
+            FaultKind::Access(access) if access.problem == lanelab_engine::Problem::OverBudget => None,
+            FaultKind::Access(_) | FaultKind::BadCall | FaultKind::StackOverflow => Some(Signal::Segmentation),
+            FaultKind::DivisionByZero => Some(Signal::Arithmetic),
+            _ => None,
+        };
+        let problem = Problem { diagnostic: fault.error(), fault: Some(fault) };
+        self.ending = Some(Event::Fault { problem, signal });
+    }
+
+    /// Ends the run at the current call.
+    pub(crate) fn stop(&mut self, message: Message, signal: Option<Signal>) {
+        let problem = Problem { diagnostic: Diagnostic::error(self.span, message), fault: None };
+        self.ending = Some(Event::Fault { problem, signal });
+    }
+}
+
+/// Returns `argv`.
+fn store_arguments(memory: &mut Memory, arguments: &[String]) -> Option<Address> {
+    let mut pointers = Vec::new();
+    for argument in arguments {
+        pointers.extend(store_text(memory, argument)?.0.to_le_bytes());
+    }
+    let argv = memory.allocate(Space::Host, pointers.len() as u64 + 8, None)?;
+    memory.write(argv, &pointers).ok().map(|()| argv)
+}
+
+pub(crate) fn store_text(memory: &mut Memory, text: &str) -> Option<Address> {
+    let address = memory.allocate(Space::Host, text.len() as u64 + 1, None)?;
+    memory.write(address, text.as_bytes()).ok().map(|()| address)
+}
