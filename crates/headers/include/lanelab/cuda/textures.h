@@ -85,24 +85,24 @@ __device__ inline int __texture_address(const __texture &texture, int axis, int 
     return turn < size ? turn : mode == cudaAddressModeWrap ? turn - size : 2 * size - 1 - turn;
 }
 
-// The hardware's weights have eight bits.
+// The hardware's weights are whole 256ths, which each axis in turn splits between its two sides.
 template <class Channel> __device__ Channel __texture_filter(const __texture &texture, const float *position, int axes, int channel) {
     bool linear = texture.sampling.filterMode == cudaFilterModeLinear;
     float sum = 0;
     for (int corner = 0;; corner++) {
         int at[3] = {0, 0, 0};
-        float weight = 1;
+        float weight = 256;
         for (int axis = 0; axis < axes; axis++) {
             float place = position[axis] * (texture.sampling.normalizedCoords ? texture.size[axis] : 1) - (linear ? 0.5f : 0);
-            float fraction = roundf((place - floorf(place)) * 256) / 256;
+            float share = roundf(weight * roundf((place - floorf(place)) * 256) / 256);
             int far = corner >> axis & 1;
             at[axis] = __texture_address(texture, axis, (int)floorf(place) + far);
-            weight *= far ? fraction : 1 - fraction;
+            weight = far ? share : weight - share;
         }
         Channel value = (at[0] | at[1] | at[2]) < 0 ? (Channel)texture.sampling.borderColor[channel]
                                                     : __texture_load<Channel>(texture, at[0], at[1], at[2], channel);
         if (!linear) return value;
-        sum += weight * value;
+        sum += weight / 256 * value;
         if (corner == (1 << axes) - 1) return (Channel)sum;
     }
 }
