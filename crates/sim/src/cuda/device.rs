@@ -35,7 +35,8 @@ impl Machine {
         match self.config.device.property(&name) {
             Some(Property::Text(text)) => self.write(field, text.as_bytes()),
             Some(Property::Numbers(numbers)) => {
-                let bytes = numbers.iter().flat_map(|number| number.to_le_bytes().into_iter().take(element_size.into()));
+                let bytes =
+                    numbers.iter().flat_map(|number| number.to_le_bytes().into_iter().take(element_size.into()));
                 self.write(field, &bytes.collect::<Vec<_>>())
             }
             None => {
@@ -86,7 +87,8 @@ impl Machine {
     pub(super) fn reset_device(&mut self) -> Outcome {
         self.synchronize_device()?;
         let on_device = |space| matches!(space, Space::Global | Space::Constant | Space::Managed | Space::Pinned);
-        let blocks: Vec<_> = self.memory.allocations().filter(|block| block.dynamic && on_device(block.space)).collect();
+        let blocks: Vec<_> =
+            self.memory.allocations().filter(|block| block.dynamic && on_device(block.space)).collect();
         blocks.iter().for_each(|block| self.release(block.base));
         self.unregister_all();
         let program = self.program.clone();

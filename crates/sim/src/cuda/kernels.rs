@@ -104,7 +104,11 @@ impl Machine {
         let device = &self.config.device;
         let needs = self.needs(launch.kernel, launch.shared_bytes);
         device.limits.check_launch(launch.grid, launch.block, &needs).map_err(|broken| {
-            let error = if broken.is_out_of_resources() { CudaError::LAUNCH_OUT_OF_RESOURCES } else { CudaError::INVALID_VALUE };
+            let error = if broken.is_out_of_resources() {
+                CudaError::LAUNCH_OUT_OF_RESOURCES
+            } else {
+                CudaError::INVALID_VALUE
+            };
             (error, broken.message())
         })?;
         let (blocks, resident) = (launch.grid.count(), u64::from(self.blocks_per_sm(launch) * device.sms));
@@ -123,7 +127,9 @@ impl Machine {
     fn missing_image(&self) -> Option<Message> {
         let (built, device) = (self.architecture(), &self.config.device);
         let card = device.limits.capability;
-        (built > card).then(|| message!("cuda-no-image", built = built.to_string(), device = device.name, card = card.to_string()))
+        (built > card).then(|| {
+            message!("cuda-no-image", built = built.to_string(), device = device.name, card = card.to_string())
+        })
     }
 
     pub(super) fn check_image(&mut self) -> Outcome {
@@ -136,7 +142,8 @@ impl Machine {
     }
 
     fn expect_kernel(&mut self, address: Address) -> Outcome<FunctionId> {
-        self.kernel_at(address).ok_or_else(|| self.refuse(CudaError::INVALID_DEVICE_FUNCTION, message!("cuda-not-a-kernel")))
+        self.kernel_at(address)
+            .ok_or_else(|| self.refuse(CudaError::INVALID_DEVICE_FUNCTION, message!("cuda-not-a-kernel")))
     }
 
     fn needs(&self, kernel: FunctionId, dynamic_shared: u64) -> KernelNeeds {
@@ -174,11 +181,16 @@ impl Machine {
         let room = most.saturating_sub(self.program.static_shared_bytes(kernel));
         let settings = &mut self.cuda.context.kernels;
         match (attribute, value) {
-            (MAX_DYNAMIC_SHARED, 0..) if value as u64 <= room => drop(settings.dynamic_shared.insert(kernel, value as u64)),
-            (MAX_DYNAMIC_SHARED, _) => {
-                return Err(self.refuse(CudaError::INVALID_VALUE, message!("cuda-opt-in-too-large", asked = value, limit = room)));
+            (MAX_DYNAMIC_SHARED, 0..) if value as u64 <= room => {
+                settings.dynamic_shared.insert(kernel, value as u64);
             }
-            (PREFERRED_CARVE_OUT, -1..=100) => drop(settings.carve_out.insert(kernel, value)),
+            (MAX_DYNAMIC_SHARED, _) => {
+                return Err(self
+                    .refuse(CudaError::INVALID_VALUE, message!("cuda-opt-in-too-large", asked = value, limit = room)));
+            }
+            (PREFERRED_CARVE_OUT, -1..=100) => {
+                settings.carve_out.insert(kernel, value);
+            }
             _ => return Err(CudaError::INVALID_VALUE.into()),
         }
         Ok(())

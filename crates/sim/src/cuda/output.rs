@@ -48,7 +48,9 @@ impl Machine {
         let list = |[x, y, z]: [u32; 3]| format!("[{x},{y},{z}]");
         for id in threads {
             let (block, thread) = (list(id.block), list(id.thread));
-            let text = format!("{file}:{line}: {function}: block: {block}, thread: {thread} Assertion `{condition}` failed.\n");
+            let text = format!(
+                "{file}:{line}: {function}: block: {block}, thread: {thread} Assertion `{condition}` failed.\n"
+            );
             self.hold(Record { channel: Channel::Stderr, bytes: text.into_bytes(), span: fault.span });
         }
     }
@@ -151,7 +153,8 @@ impl<'a> Packed<'a> {
         let start = self.at.next_multiple_of(size);
         self.at = start + size;
         let arg = self.starts.iter().find(|&&(at, _)| at == start).map(|&(_, arg)| arg);
-        self.misread |= !arg.is_some_and(|arg| arg.value.ty.is_float() == is_float && arg.value.ty.size() as usize >= size);
+        self.misread |=
+            !arg.is_some_and(|arg| arg.value.ty.is_float() == is_float && arg.value.ty.size() as usize >= size);
         (little_endian(self.bytes.get(start..self.at.min(self.bytes.len())).unwrap_or_default()), arg)
     }
 }

@@ -20,7 +20,10 @@ pub struct OperationId(usize);
 pub enum Work {
     Launch(Box<Family>),
     Transfer(Transfer),
-    Callback { function: Address, args: Vec<u64> },
+    Callback {
+        function: Address,
+        args: Vec<u64>,
+    },
     Free(Address),
     /// An event, or a wait for one.
     Marker,

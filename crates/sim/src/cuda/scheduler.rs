@@ -29,7 +29,8 @@ impl Machine {
         self.clock.spend(cost::ENQUEUE);
         let (issued, streams) = (self.now(), &mut self.cuda.context.streams);
         let after = streams.frontier(stream)?.into_iter().chain(event).collect();
-        let operation = Operation { work, after, issued, stream: streams.get(stream)?.number, span: self.span, stall: None };
+        let operation =
+            Operation { work, after, issued, stream: streams.get(stream)?.number, span: self.span, stall: None };
         let queue = &mut self.cuda.queue;
         let id = queue.push(operation);
         streams.advance(stream, id);
@@ -99,7 +100,9 @@ impl Machine {
 
     pub(crate) fn run_device(&mut self, fuel: &mut u64, observer: Option<&mut dyn Observer>) {
         match self.cuda.queue.choose(self.config.seed, self.memory.version()) {
-            Some(id) => self.give_turn(id, |machine, operation, ready| machine.advance(id, operation, ready, fuel, observer)),
+            Some(id) => {
+                self.give_turn(id, |machine, operation, ready| machine.advance(id, operation, ready, fuel, observer))
+            }
             None if self.cuda.queue.urgency == Urgency::Wanted => self.cuda.queue.abandon_goal(),
             None => self.report_deadlock(),
         }
@@ -146,10 +149,12 @@ impl Machine {
     ) -> Step {
         match &mut operation.work {
             Work::Launch(family) => self.advance_family(family, ready, fuel, observer),
-            Work::Transfer(transfer) => Step::Finished(self.carry_out(*transfer, operation.stream, ready).unwrap_or_else(|interrupt| {
-                self.interrupt(interrupt);
-                ready
-            })),
+            Work::Transfer(transfer) => {
+                Step::Finished(self.carry_out(*transfer, operation.stream, ready).unwrap_or_else(|interrupt| {
+                    self.interrupt(interrupt);
+                    ready
+                }))
+            }
             Work::Callback { function, args } if self.exit_status.is_none() => {
                 self.cuda.queue.callback = Some((id, ready));
                 if let Err(fault) = self.host.call(&mut self.memory, *function, args) {

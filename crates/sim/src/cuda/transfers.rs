@@ -103,7 +103,13 @@ impl Machine {
         End { start, pitch, memory: self.memory_type(start) }
     }
 
-    fn symbol_end(&mut self, symbol: Address, offset: u64, asked: Direction, usual: Direction) -> Outcome<(End, Direction)> {
+    fn symbol_end(
+        &mut self,
+        symbol: Address,
+        offset: u64,
+        asked: Direction,
+        usual: Direction,
+    ) -> Outcome<(End, Direction)> {
         if offset > self.symbol(symbol)?.size {
             return Err(CudaError::INVALID_VALUE.into());
         }
@@ -120,7 +126,15 @@ impl Machine {
         Ok(())
     }
 
-    fn start_copy(&mut self, to: End, from: End, shape: Shape, claim: Direction, timing: Timing, stream: u64) -> Outcome {
+    fn start_copy(
+        &mut self,
+        to: End,
+        from: End,
+        shape: Shape,
+        claim: Direction,
+        timing: Timing,
+        stream: u64,
+    ) -> Outcome {
         if claim == Direction::Unknown {
             return Err(CudaError::INVALID_MEMCPY_DIRECTION.into());
         } else if shape.is_empty() {
@@ -209,8 +223,10 @@ impl Machine {
         let device = &self.config.device;
         let bandwidth = device.peak_bandwidth().unwrap_or(BANDWIDTH_PER_SM * f64::from(device.sms)) as u64;
         let Source::Memory { from, .. } = transfer.source else { return (None, bandwidth) };
-        let on_host = |address: Address| matches!(address.space(), Some(Space::Host | Space::HostStack | Space::Pinned));
-        let bus = |end| if self.memory_type(end) == MemoryType::Pinned { cost::PINNED_RATE } else { cost::PAGEABLE_RATE };
+        let on_host =
+            |address: Address| matches!(address.space(), Some(Space::Host | Space::HostStack | Space::Pinned));
+        let bus =
+            |end| if self.memory_type(end) == MemoryType::Pinned { cost::PINNED_RATE } else { cost::PAGEABLE_RATE };
         match (on_host(from), on_host(transfer.to)) {
             (true, true) => (None, cost::HOST_COPY_RATE),
             (true, false) => (Some(Unit::Upload), bus(from)),

@@ -72,7 +72,9 @@ impl Machine {
                 let text = self.read_text_up_to(Address(bits), field.precision.map_or(u64::MAX, u64::from))?;
                 conversion.write_text(field, Some(&text), out);
             }
-            Operand::Tally => self.write(Address(bits), &(out.len() as u64).to_le_bytes()[..conversion.length.bytes()])?,
+            Operand::Tally => {
+                self.write(Address(bits), &(out.len() as u64).to_le_bytes()[..conversion.length.bytes()])?
+            }
             Operand::Integer | Operand::Float | Operand::Pointer => conversion.write_number(field, bits, out),
         }
         Ok(())

@@ -4,9 +4,9 @@ use lanelab_ir::{Address, Scalar};
 
 use crate::Machine;
 use crate::call::{Arguments, Outcome};
+use crate::text::Cursor;
 use crate::text::parse::{self, Parsed};
 use crate::text::scan::{Scanned, scan};
-use crate::text::Cursor;
 
 const ERANGE: u64 = 34;
 
@@ -27,7 +27,14 @@ impl Machine {
         Ok(scanned.count as u64)
     }
 
-    pub(super) fn strtol(&mut self, text: Address, end: Address, base: u32, signed: bool, errno: Address) -> Outcome<u64> {
+    pub(super) fn strtol(
+        &mut self,
+        text: Address,
+        end: Address,
+        base: u32,
+        signed: bool,
+        errno: Address,
+    ) -> Outcome<u64> {
         self.parse_number(text, end, errno, |cursor| parse::integer(cursor, base, signed))
     }
 
