@@ -54,7 +54,8 @@ impl HandIn {
     }
 
     pub fn from_json(text: &str) -> Result<Self, Message> {
-        FORMAT.read_json(text)
+        let hand_in: Self = FORMAT.read_json(text)?;
+        hand_in.exercises().check_size().map(|()| hand_in)
     }
 
     pub fn to_json(&self) -> String {

@@ -79,6 +79,7 @@ impl Link {
             program.files = starter.files;
         }
         let exercises = link.set.as_ref().unwrap_or_else(|| &Course::built_in().set);
+        exercises.check_size()?;
         match &link.exercise {
             Some(id) if exercises.exercise(id).is_none() => Err(message!("link-unknown-exercise", id = id.as_str())),
             _ => Ok(link),

@@ -112,6 +112,16 @@ impl Question {
         matches!(self.kind, Kind::Goal { .. })
     }
 
+    /// How many fields, options or goals it puts on the page.
+    pub(crate) fn size(&self) -> usize {
+        match &self.kind {
+            Kind::Table { rows, columns } => rows.len().max(1).saturating_mul(columns.len().max(1)),
+            Kind::Choice { options } => options.len().max(1),
+            Kind::Goal { goals } => goals.len().max(1),
+            Kind::Number { .. } | Kind::Mask { .. } | Kind::Text {} => 1,
+        }
+    }
+
     /// The name in [`Answers`](crate::Answers) of a table's cell. Any other question's field is named by its id.
     pub(crate) fn cell_field(&self, row: usize, column: usize) -> String {
         format!("{}.{row}.{column}", self.id)

@@ -4,9 +4,11 @@ use lanelab_message::{Message, message};
 use serde::{Deserialize, Serialize};
 
 use crate::stored::{Format, admit, damaged, is_default};
-use crate::{Exercise, Sheet, Text, seed};
+use crate::{Exercise, Question, Sheet, Text, seed};
 
 pub(crate) const FORMAT: Format = Format { name: "lanelab-exercises", version: 1 };
+const MAX_EXERCISES: usize = 500;
+const MAX_FIELDS: usize = 1000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,7 +33,17 @@ impl Set {
 
     /// Reads a file in which `{ include = "main.cu" }` may stand for a string; `read` fetches what it names.
     pub fn from_toml_with(text: &str, read: impl Fn(&str) -> Option<String>) -> Result<Self, Message> {
-        FORMAT.read_toml(text, &read)
+        let set: Self = FORMAT.read_toml(text, &read)?;
+        set.check_size().map(|()| set)
+    }
+
+    /// A few bytes can describe a table that would take minutes to draw or mark, so sets from outside are measured.
+    pub(crate) fn check_size(&self) -> Result<(), Message> {
+        let fields = |exercise: &Exercise| exercise.questions.iter().map(Question::size).fold(0, usize::saturating_add);
+        if self.exercises.len() > MAX_EXERCISES || self.exercises.iter().any(|exercise| fields(exercise) > MAX_FIELDS) {
+            return Err(message!("stored-set-too-large", exercises = MAX_EXERCISES, fields = MAX_FIELDS));
+        }
+        Ok(())
     }
 
     /// A self-contained file.

@@ -12,7 +12,7 @@ use super::printed::Pattern;
 use crate::{Number, Report};
 
 /// `lanes(…)` and named formulas multiply work, so a short formula could otherwise run for ever.
-const MAX_STEPS: u32 = 20_000;
+const MAX_STEPS: u32 = 4000;
 const MAX_DEPTH: u32 = 100;
 /// Searching the output costs far more than an operator.
 const SEARCH_STEPS: u32 = 200;

@@ -1,6 +1,6 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use lanelab_course::{Course, Link};
+use lanelab_course::{Course, Kind, Link, Set};
 use lanelab_protocol::{File, Flags, Project};
 
 use crate::support::built_in;
@@ -106,4 +106,14 @@ fn size_is_bounded_both_ways() {
     assert_eq!(Link::read(&format!("#/s/1/{payload}")).unwrap_err().id, "link-too-large");
     let link = Link { program: Some(Project::new(spaces)), ..Link::default() };
     assert_eq!(link.to_fragment().unwrap_err().id, "link-too-large");
+}
+
+#[test]
+fn a_table_too_large_to_draw_is_refused() {
+    let mut set = Set { exercises: vec![built_in("block-40").exercise.clone()], ..Set::default() };
+    let (rows, columns) = (vec![Default::default(); 100], vec![Default::default(); 100]);
+    set.exercises[0].questions[0].kind = Kind::Table { rows, columns };
+    assert_eq!(Set::from_toml(&set.to_toml()).unwrap_err().id, "stored-set-too-large");
+    let link = Link { set: Some(set), ..Link::default() };
+    assert_eq!(Link::read(&address(&link)).unwrap_err().id, "stored-set-too-large");
 }

@@ -51,6 +51,7 @@ stored-no-header = This is not a { $expected } file: it does not state its forma
 stored-other-format = This is a { $found } file, not a { $expected } file.
 stored-too-new = A newer lanelab made this (format version { $found }; this one reads up to { $known }). Update lanelab, or reload the page.
 stored-too-large = The file is larger than { $limit } MiB.
+stored-set-too-large = A set can have at most { $exercises } exercises, each with at most { $fields } answer fields and options.
 stored-damaged = The file cannot be read: { $detail }
 stored-missing-include = The file includes “{ $name }”, which is not available here.
 link-not-a-link = This is not a lanelab share link.

@@ -45,6 +45,7 @@ stored-no-header = 这不是 { $expected } 文件：它没有注明格式和版�
 stored-other-format = 这是 { $found } 文件，不是 { $expected } 文件。
 stored-too-new = 它来自更新版本的 lanelab（格式版本 { $found }，当前最高支持 { $known }）。请更新 lanelab 或重新加载页面。
 stored-too-large = 文件超过了 { $limit } MiB。
+stored-set-too-large = 一个练习集最多包含 { $exercises } 个练习，每个练习最多 { $fields } 个答题框和选项。
 stored-damaged = 无法读取文件：{ $detail }
 stored-missing-include = 文件引用了“{ $name }”，但这里找不到它。
 link-not-a-link = 这不是 lanelab 的分享链接。
