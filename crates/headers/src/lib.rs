@@ -7,7 +7,21 @@ static INCLUDE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/include");
 /// The header that comes before every program, as under nvcc.
 pub const PRELUDE: &str = "cuda_runtime.h";
 
+/// The `NAME` of each `<thrust/NAME.h>` that stands for all of our thrust.
+const THRUST: &str = "adjacent_difference advance binary_search copy count device_free device_malloc device_ptr \
+    device_reference device_vector distance equal execution_policy extrema fill find for_each functional gather \
+    generate host_vector inner_product iterator/constant_iterator iterator/counting_iterator iterator/discard_iterator \
+    iterator/iterator_traits iterator/permutation_iterator iterator/reverse_iterator iterator/transform_iterator \
+    iterator/zip_iterator logical memory merge mismatch pair partition random random/linear_congruential_engine \
+    random/normal_distribution random/uniform_int_distribution random/uniform_real_distribution reduce remove replace \
+    reverse scan scatter sequence set_operations sort swap system/cuda/execution_policy system_error tabulate transform \
+    transform_reduce transform_scan tuple unique universal_ptr universal_vector zip_function";
+
 /// The text of `#include <name>`.
 pub fn find(name: &str) -> Option<&'static str> {
+    let thrust_part = name.strip_prefix("thrust/").and_then(|file| file.strip_suffix(".h"));
+    if thrust_part.is_some_and(|part| THRUST.split(' ').any(|known| known == part)) {
+        return Some("#include <lanelab/thrust.h>\n");
+    }
     INCLUDE.get_file(name)?.contents_utf8()
 }

@@ -1,0 +1,14 @@
+// Every `<thrust/...>` header is this one, since programs rely on what the real ones include of each other.
+#pragma once
+#include <algorithm>
+#include <functional>
+#include <iostream>
+#include <iterator>
+#include <memory>
+
+#include <lanelab/thrust/functional.h>
+#include <lanelab/thrust/random.h>
+#include <lanelab/thrust/reductions.h>
+#include <lanelab/thrust/reordering.h>
+#include <lanelab/thrust/sorting.h>
+#include <lanelab/thrust/vectors.h>
