@@ -4,7 +4,9 @@
 
 namespace cooperative_groups {
 
-__device__ inline unsigned __rank_in_block() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+__device__ inline unsigned __rank_in_block() {
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
 __device__ inline unsigned __block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 __device__ inline unsigned __lane() { return __rank_in_block() % 32; }
 
@@ -80,7 +82,9 @@ public:
         return shfl(value, by <= thread_rank() ? thread_rank() - by : thread_rank());                                  \
     }                                                                                                                  \
     __device__ unsigned ballot(int predicate) const { return ranks_of(__ballot_sync(lanes_, predicate)); }             \
-    template <class T> __device__ unsigned match_any(T value) const { return ranks_of(__match_any_sync(lanes_, value)); } \
+    template <class T> __device__ unsigned match_any(T value) const {                                                  \
+        return ranks_of(__match_any_sync(lanes_, value));                                                              \
+    }                                                                                                                  \
     template <class T> __device__ unsigned match_all(T value, int &same) const {                                       \
         return ranks_of(__match_all_sync(lanes_, value, &same));                                                       \
     }
@@ -98,7 +102,8 @@ template <unsigned Size, class Parent = void> class thread_block_tile : public _
     }
 
 public:
-    __device__ thread_block_tile(unsigned meta_rank, unsigned meta_size) : __warp_group(own_lanes(), meta_rank, meta_size) {}
+    __device__ thread_block_tile(unsigned meta_rank, unsigned meta_size)
+        : __warp_group(own_lanes(), meta_rank, meta_size) {}
     template <class Other>
     __device__ thread_block_tile(const thread_block_tile<Size, Other> &other) : __warp_group(other) {}
 
@@ -179,7 +184,8 @@ public:
         __syncthreads();
         if (__rank_in_block() == 0) {
             __threadfence();
-            unsigned before = atomicAdd(&__grid_arrivals, block_rank() == 0 ? top_bit - unsigned(num_blocks() - 1) : 1u);
+            unsigned before =
+                atomicAdd(&__grid_arrivals, block_rank() == 0 ? top_bit - unsigned(num_blocks() - 1) : 1u);
             while (((atomicAdd(&__grid_arrivals, 0u) ^ before) & top_bit) == 0) {}
             __threadfence();
         }

@@ -11,7 +11,8 @@ inline const char *_cudaGetErrorEnum(cudaError_t error) { return cudaGetErrorNam
 
 template <class Status> void check(Status status, const char *call, const char *file, int line) {
     if (!status) return;
-    fprintf(stderr, "CUDA error at %s:%d code=%d(%s) \"%s\" \n", file, line, int(status), _cudaGetErrorEnum(status), call);
+    fprintf(stderr, "CUDA error at %s:%d code=%d(%s) \"%s\" \n", file, line, int(status), _cudaGetErrorEnum(status),
+            call);
     exit(EXIT_FAILURE);
 }
 
@@ -90,8 +91,8 @@ inline bool checkCudaCapabilities(int major, int minor) {
     cudaDeviceProp has = __current_properties();
     bool enough = has.major > major || (has.major == major && has.minor >= minor);
     if (enough)
-        printf("  Device 0: <%16s >, Compute SM %d.%d detected\n", _ConvertSMVer2ArchName(has.major, has.minor), has.major,
-               has.minor);
+        printf("  Device 0: <%16s >, Compute SM %d.%d detected\n", _ConvertSMVer2ArchName(has.major, has.minor),
+               has.major, has.minor);
     else printf("  No GPU device was found that can support CUDA compute capability %d.%d.\n", major, minor);
     return enough;
 }

@@ -38,7 +38,8 @@ bool sdkWriteFile(const char *path, const T *values, unsigned count, S epsilon, 
     return bool(file << std::endl);
 }
 
-#define __IMAGE_FILES(name) template <class... Args> bool name(Args...) __UNSUPPORTED("the samples' image and data files");
+#define __IMAGE_FILES(name)                                                                                            \
+    template <class... Args> bool name(Args...) __UNSUPPORTED("the samples' image and data files");
 __IMAGE_FILES(sdkLoadPGM) __IMAGE_FILES(sdkSavePGM) __IMAGE_FILES(sdkLoadPPM4) __IMAGE_FILES(sdkLoadPPM4ub)
 __IMAGE_FILES(sdkSavePPM4ub) __IMAGE_FILES(sdkComparePGM) __IMAGE_FILES(sdkComparePPM) __IMAGE_FILES(sdkReadFile)
 #undef __IMAGE_FILES

@@ -43,7 +43,8 @@ template <class Allocator> struct allocator_traits {
     static pointer allocate(Allocator &allocator, size_t count) { return allocator.allocate(count); }
     static void deallocate(Allocator &allocator, pointer block, size_t count) { allocator.deallocate(block, count); }
     template <class T, class... Args> static void construct(Allocator &allocator, T *place, Args &&...args) {
-        if constexpr (__constructs<void, Allocator, T *, Args...>::value) allocator.construct(place, __FORWARD(args)...);
+        if constexpr (__constructs<void, Allocator, T *, Args...>::value)
+            allocator.construct(place, __FORWARD(args)...);
         else ::new ((void *)place) T(__FORWARD(args)...);
     }
     template <class T> static void destroy(Allocator &allocator, T *item) {

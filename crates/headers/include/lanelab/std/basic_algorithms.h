@@ -115,7 +115,8 @@ template <class It, class Predicate> It partition_point(It first, It last, Predi
     }
     return first;
 }
-template <class It, class T, class Less = less<>> It lower_bound(It first, It last, const T &value, Less less = Less()) {
+template <class It, class T, class Less = less<>>
+It lower_bound(It first, It last, const T &value, Less less = Less()) {
     return std::partition_point(first, last, [&](auto &&item) { return less(item, value); });
 }
 

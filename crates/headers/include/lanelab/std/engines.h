@@ -28,7 +28,8 @@ public:
             out[k % n] = b;
         }
         for (size_t k = rounds; k < rounds + n; ++k) {
-            unsigned mixed = out[k % n] + out[(k + p) % n] + out[(k + n - 1) % n], a = 1566083941u * (mixed ^ mixed >> 27);
+            unsigned mixed = out[k % n] + out[(k + p) % n] + out[(k + n - 1) % n],
+                     a = 1566083941u * (mixed ^ mixed >> 27);
             unsigned b = a - k % n;
             out[(k + p) % n] ^= a;
             out[(k + q) % n] ^= b;

@@ -21,7 +21,8 @@ inline size_t __hash_bytes(const char *bytes, size_t size) {
 template <class T> struct hash {
     size_t operator()(const T &value) const {
         if constexpr (__is_base_of(__text, T)) return __hash_bytes(value.data(), value.size());
-        else if constexpr (is_floating_point_v<T>) return value == 0 ? 0 : __hash_bytes((const char *)&value, sizeof(T));
+        else if constexpr (is_floating_point_v<T>)
+            return value == 0 ? 0 : __hash_bytes((const char *)&value, sizeof(T));
         else return (size_t)value;
     }
 };

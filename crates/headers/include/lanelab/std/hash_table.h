@@ -20,7 +20,8 @@ inline size_t __bucket_count_for(size_t count) {
     return 2 * count + 1;
 }
 
-template <class Key, class Element, class Hash, class Equal> class __hash_table : public __ring<Element, __hashed_link> {
+template <class Key, class Element, class Hash, class Equal>
+class __hash_table : public __ring<Element, __hashed_link> {
     // The first node of each bucket. A bucket's nodes are neighbours in the ring.
     vector<__link *> buckets_;
 

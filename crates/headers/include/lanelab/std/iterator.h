@@ -51,7 +51,8 @@ template <class T> struct iterator_traits<T *> {
 };
 
 template <class It> using __value_of = typename iterator_traits<It>::value_type;
-template <class It, class Tag> constexpr bool __iterator_is = __is_base_of(Tag, typename iterator_traits<It>::iterator_category);
+template <class It, class Tag>
+constexpr bool __iterator_is = __is_base_of(Tag, typename iterator_traits<It>::iterator_category);
 // Tells `(first, last)` from `(count, value)`.
 template <class It> using __if_iterator = decltype(*declval<It &>());
 

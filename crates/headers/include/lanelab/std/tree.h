@@ -68,7 +68,8 @@ protected:
     Node *add(Node *node) {
         __branch *parent = nullptr;
         bool after = false;
-        for (__branch *at = treap_.root; at; at = at->children[after]) parent = at, after = !less_(key_at(node), key_at(at));
+        for (__branch *at = treap_.root; at; at = at->children[after])
+            parent = at, after = !less_(key_at(node), key_at(at));
         this->link(node, !parent ? &this->end_ : after ? parent->next : parent);
         treap_.attach(node, parent, after);
         return node;

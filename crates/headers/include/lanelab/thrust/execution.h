@@ -63,7 +63,8 @@ template <class T> constexpr bool __is_policy = __is_same(T, __policy<true>) || 
     template <class First, class... Rest, class = std::enable_if_t<!__is_policy<First>>>                               \
     auto name(First first, Rest... rest) {                                                                             \
         constexpr int memories = __memories<First, Rest...>;                                                           \
-        static_assert(memories != (__host_memory | __device_memory), "thrust::" #name " cannot mix host and device ranges"); \
+        static_assert(memories != (__host_memory | __device_memory),                                                   \
+                      "thrust::" #name " cannot mix host and device ranges");                                          \
         return thrust::name(__policy<memories != __host_memory>{}, first, rest...);                                    \
     }
 
@@ -90,7 +91,7 @@ template <bool Device, class Step> __BOTH void __for_indices(__policy<Device> po
     }
 }
 
-// Uninitialised room for an algorithm's own elements, where it runs.
+// Room for an algorithm's own elements, where it runs. They are constructed only if they own something.
 template <class T, bool Device> struct __scratch {
     T *items = nullptr;
 
@@ -98,13 +99,15 @@ template <class T, bool Device> struct __scratch {
         if (count <= 0) return;
         if (__builtin_is_device()) items = (T *)::malloc(count * sizeof(T));
         else if constexpr (Device) __check(cudaMalloc((void **)&items, count * sizeof(T)));
-        else items = (T *)::malloc(count * sizeof(T));
+        else if constexpr (__is_trivially_destructible(T)) items = (T *)::malloc(count * sizeof(T));
+        else items = new T[count];
     }
     __scratch(const __scratch &) = delete;
     __BOTH ~__scratch() {
         if (__builtin_is_device()) ::free(items);
         else if constexpr (Device) cudaFree(items);
-        else ::free(items);
+        else if constexpr (__is_trivially_destructible(T)) ::free(items);
+        else delete[] items;
     }
 };
 

@@ -56,7 +56,9 @@ namespace placeholders {
 struct __expression {};
 
 template <size_t Index> struct __argument : __expression {
-    template <class... Args> __BOTH auto operator()(const Args &...args) const { return std::get<Index>(std::tie(args...)); }
+    template <class... Args> __BOTH auto operator()(const Args &...args) const {
+        return std::get<Index>(std::tie(args...));
+    }
 };
 constexpr __argument<0> _1{};
 constexpr __argument<1> _2{};
@@ -78,15 +80,22 @@ template <class Operator, class Left, class Right> struct __operation : __expres
 };
 
 #define __OPERATION(op, Operator)                                                                                      \
-    template <class A, class B, class = std::enable_if_t<__is_base_of(__expression, A) || __is_base_of(__expression, B)>> \
-    __BOTH __operation<Operator<>, A, B> operator op(A a, B b) { return {a, b}; }
+    template <class A, class B,                                                                                        \
+              class = std::enable_if_t<__is_base_of(__expression, A) || __is_base_of(__expression, B)>>                \
+    __BOTH __operation<Operator<>, A, B> operator op(A a, B b) {                                                       \
+        return {a, b};                                                                                                 \
+    }
 __OPERATION(+, plus) __OPERATION(-, minus) __OPERATION(*, multiplies) __OPERATION(/, divides) __OPERATION(%, modulus)
 __OPERATION(&, bit_and) __OPERATION(|, bit_or) __OPERATION(^, bit_xor) __OPERATION(==, equal_to)
 __OPERATION(!=, not_equal_to) __OPERATION(<, less) __OPERATION(>, greater) __OPERATION(<=, less_equal)
 __OPERATION(>=, greater_equal) __OPERATION(&&, logical_and) __OPERATION(||, logical_or)
 #undef __OPERATION
-template <class A, class = std::enable_if_t<__is_base_of(__expression, A)>> __BOTH auto operator-(A a) { return a * -1; }
-template <class A, class = std::enable_if_t<__is_base_of(__expression, A)>> __BOTH auto operator!(A a) { return a == 0; }
+template <class A, class = std::enable_if_t<__is_base_of(__expression, A)>> __BOTH auto operator-(A a) {
+    return a * -1;
+}
+template <class A, class = std::enable_if_t<__is_base_of(__expression, A)>> __BOTH auto operator!(A a) {
+    return a == 0;
+}
 
 } // namespace placeholders
 } // namespace thrust

@@ -5,7 +5,8 @@
 namespace thrust {
 
 template <class It, class = void> struct __has_direct : std::false_type {};
-template <class It> struct __has_direct<It, std::void_t<decltype(std::declval<It &>().__direct(0))>> : std::true_type {};
+template <class It>
+struct __has_direct<It, std::void_t<decltype(std::declval<It &>().__direct(0))>> : std::true_type {};
 
 // Element `i` as an algorithm sees it: running where the memory is, it needs no `device_reference`.
 template <class It> __BOTH decltype(auto) __at(const It &it, ptrdiff_t i) {
@@ -96,7 +97,9 @@ public:
     __ITERATOR_TYPES(std::random_access_iterator_tag, __value_of<It>, __reference_of<It>)
     __BOTH permutation_iterator(It elements, Indices indices) : elements_(elements), indices_(indices) {}
     __BOTH reference operator[](ptrdiff_t i) const { return elements_[__value_of<Indices>(indices_[i])]; }
-    __BOTH __direct_element<It> __direct(ptrdiff_t i) const { return thrust::__at(elements_, thrust::__at(indices_, i)); }
+    __BOTH __direct_element<It> __direct(ptrdiff_t i) const {
+        return thrust::__at(elements_, thrust::__at(indices_, i));
+    }
     __MOVES_BY(permutation_iterator, indices_)
 };
 
@@ -149,7 +152,8 @@ template <class T> struct __memory_of<counting_iterator<T>, void> : __reaches<> 
 template <class T> struct __memory_of<constant_iterator<T>, void> : __reaches<> {};
 template <class T> struct __memory_of<discard_iterator<T>, void> : __reaches<> {};
 template <class F, class It> struct __memory_of<transform_iterator<F, It>, void> : __reaches<It> {};
-template <class It, class Indices> struct __memory_of<permutation_iterator<It, Indices>, void> : __reaches<It, Indices> {};
+template <class It, class Indices>
+struct __memory_of<permutation_iterator<It, Indices>, void> : __reaches<It, Indices> {};
 template <class It> struct __memory_of<reverse_iterator<It>, void> : __reaches<It> {};
 template <class... Its> struct __memory_of<zip_iterator<tuple<Its...>>, void> : __reaches<Its...> {};
 
@@ -167,6 +171,8 @@ __BOTH permutation_iterator<It, Indices> make_permutation_iterator(It elements, 
 }
 template <class It> __BOTH reverse_iterator<It> make_reverse_iterator(It after) { return reverse_iterator<It>(after); }
 template <class... Its> __BOTH zip_iterator<tuple<Its...>> make_zip_iterator(tuple<Its...> its) { return its; }
-template <class... Its> __BOTH zip_iterator<tuple<Its...>> make_zip_iterator(Its... its) { return tuple<Its...>(its...); }
+template <class... Its> __BOTH zip_iterator<tuple<Its...>> make_zip_iterator(Its... its) {
+    return tuple<Its...>(its...);
+}
 
 } // namespace thrust

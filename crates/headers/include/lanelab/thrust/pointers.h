@@ -82,7 +82,9 @@ public:
     }
     __BOTH T &__direct(ptrdiff_t i) const { return raw_[i]; }
     __BOTH device_ptr &operator+=(ptrdiff_t n) { return raw_ += n, *this; }
-    template <class U> __BOTH ptrdiff_t operator-(const device_ptr<U, Managed> &other) const { return raw_ - other.get(); }
+    template <class U> __BOTH ptrdiff_t operator-(const device_ptr<U, Managed> &other) const {
+        return raw_ - other.get();
+    }
     __RANDOM_ACCESS_OPERATORS(device_ptr)
 };
 template <class T> using universal_ptr = device_ptr<T, true>;

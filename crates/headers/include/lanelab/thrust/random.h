@@ -43,7 +43,8 @@ public:
     template <class Engine> __BOTH Real operator()(Engine &engine) const {
         unsigned span = engine.max() - engine.min(), drawn = engine() - engine.min();
         bool upper = drawn > span / 2;
-        Real step = 1.0 / span, chance = Real(upper ? span - drawn : drawn) * step + step / 2, root_two = 1.4142135623730951;
+        Real step = 1.0 / span, chance = Real(upper ? span - drawn : drawn) * step + step / 2,
+             root_two = 1.4142135623730951;
         return mean_ + deviation_ * (upper ? root_two : -root_two) * erfcinv(2 * chance);
     }
 };

@@ -34,7 +34,8 @@ __ALGORITHM(class Term, class T, class Add) T __sum(__policy<D> policy, ptrdiff_
 }
 
 // Sets `sums[i]` to the sum of `term(0)` to `term(i)`.
-__ALGORITHM(class Term, class T, class Add) void __running_sums(__policy<D> policy, ptrdiff_t count, Term term, T *sums, Add add) {
+__ALGORITHM(class Term, class T, class Add)
+void __running_sums(__policy<D> policy, ptrdiff_t count, Term term, T *sums, Add add) {
     if (count <= 0) return;
     ptrdiff_t length = policy.is_parallel() ? __run_length : count, runs = (count + length - 1) / length;
     thrust::__for_indices(policy, runs, __STEP(run) {
@@ -58,11 +59,14 @@ T transform_reduce(__policy<D> policy, It first, It last, F change, T start, Add
     return thrust::__sum(policy, last - first, __STEP(i) { return change(__at(first, i)); }, start, add);
 }
 __ALGORITHM(class A, class B, class T, class Add = plus<T>, class Multiply = multiplies<T>)
-T inner_product(__policy<D> policy, A first, A last, B other, T start, Add add = Add(), Multiply multiply = Multiply()) {
-    return thrust::__sum(policy, last - first, __STEP(i) { return multiply(__at(first, i), __at(other, i)); }, start, add);
+T inner_product(__policy<D> policy, A first, A last, B other, T start, Add add = Add(),
+                Multiply multiply = Multiply()) {
+    return thrust::__sum(
+        policy, last - first, __STEP(i) { return multiply(__at(first, i), __at(other, i)); }, start, add);
 }
 __ALGORITHM(class It, class Predicate) ptrdiff_t count_if(__policy<D> policy, It first, It last, Predicate wanted) {
-    return thrust::__sum(policy, last - first, __STEP(i) { return wanted(__at(first, i)) ? 1 : 0; }, 0L, plus<ptrdiff_t>());
+    return thrust::__sum(
+        policy, last - first, __STEP(i) { return wanted(__at(first, i)) ? 1 : 0; }, 0L, plus<ptrdiff_t>());
 }
 __ALGORITHM(class It, class T) ptrdiff_t count(__policy<D> policy, It first, It last, T value) {
     return thrust::count_if(policy, first, last, __equal_to_value<T>{value});
@@ -92,13 +96,16 @@ __ALGORITHM(class It, class Predicate) bool none_of(__policy<D> policy, It first
 }
 __ALGORITHM(class A, class B, class Same = equal_to<>)
 pair<A, B> mismatch(__policy<D> policy, A first, A last, B other, Same same = Same()) {
-    ptrdiff_t at = thrust::__first_index(policy, last - first, __STEP(i) { return !same(__at(first, i), __at(other, i)); });
+    ptrdiff_t at =
+        thrust::__first_index(policy, last - first, __STEP(i) { return !same(__at(first, i), __at(other, i)); });
     return {first + at, other + at};
 }
-__ALGORITHM(class A, class B, class Same = equal_to<>) bool equal(__policy<D> policy, A first, A last, B other, Same same = Same()) {
+__ALGORITHM(class A, class B, class Same = equal_to<>)
+bool equal(__policy<D> policy, A first, A last, B other, Same same = Same()) {
     return thrust::mismatch(policy, first, last, other, same).first == last;
 }
-__ALGORITHM(class It, class Less = less<>) It is_sorted_until(__policy<D> policy, It first, It last, Less less = Less()) {
+__ALGORITHM(class It, class Less = less<>)
+It is_sorted_until(__policy<D> policy, It first, It last, Less less = Less()) {
     return first == last ? last : thrust::mismatch(policy, first + 1, last, first, thrust::not_fn(less)).first;
 }
 __ALGORITHM(class It, class Less = less<>) bool is_sorted(__policy<D> policy, It first, It last, Less less = Less()) {
@@ -110,10 +117,13 @@ __ALGORITHM(class It, class Less = less<>) It min_element(__policy<D> policy, It
     return first + thrust::__sum(policy, last - first, identity<ptrdiff_t>(), 0L, lesser);
 }
 __ALGORITHM(class It, class Less = less<>) It max_element(__policy<D> policy, It first, It last, Less less = Less()) {
-    auto greater = [=] __BOTH(ptrdiff_t a, ptrdiff_t b) mutable { return less(__at(first, a), __at(first, b)) ? b : a; };
+    auto greater = [=] __BOTH(ptrdiff_t a, ptrdiff_t b) mutable {
+        return less(__at(first, a), __at(first, b)) ? b : a;
+    };
     return first + thrust::__sum(policy, last - first, identity<ptrdiff_t>(), 0L, greater);
 }
-__ALGORITHM(class It, class Less = less<>) pair<It, It> minmax_element(__policy<D> policy, It first, It last, Less less = Less()) {
+__ALGORITHM(class It, class Less = less<>)
+pair<It, It> minmax_element(__policy<D> policy, It first, It last, Less less = Less()) {
     return {thrust::min_element(policy, first, last, less), thrust::max_element(policy, first, last, less)};
 }
 
@@ -124,12 +134,14 @@ __BOTH Out __scan(__policy<D> policy, ptrdiff_t count, Term term, Out out, Add a
     thrust::__running_sums(policy, count, term, sums.items, add);
     return thrust::copy_n(policy, sums.items, count, out);
 }
-__ALGORITHM(class In, class Out, class Add = plus<>) Out inclusive_scan(__policy<D> policy, In first, In last, Out out, Add add = Add()) {
+__ALGORITHM(class In, class Out, class Add = plus<>)
+Out inclusive_scan(__policy<D> policy, In first, In last, Out out, Add add = Add()) {
     return thrust::__scan<__value_of<In>>(policy, last - first, __STEP(i) { return __at(first, i); }, out, add);
 }
 __ALGORITHM(class In, class Out, class T = __value_of<In>, class Add = plus<>)
 Out exclusive_scan(__policy<D> policy, In first, In last, Out out, T start = T(), Add add = Add()) {
-    return thrust::__scan<T>(policy, last - first, __STEP(i) { return i == 0 ? start : T(__at(first, i - 1)); }, out, add);
+    return thrust::__scan<T>(
+        policy, last - first, __STEP(i) { return i == 0 ? start : T(__at(first, i - 1)); }, out, add);
 }
 __ALGORITHM(class In, class Out, class F, class Add)
 Out transform_inclusive_scan(__policy<D> policy, In first, In last, Out out, F change, Add add) {
@@ -153,20 +165,24 @@ template <class Keys, class Same> struct __starts_segment {
 template <class T, bool D, class Starts, class Term, class Out, class Add>
 __BOTH Out __scan_segments(__policy<D> policy, ptrdiff_t count, Starts starts, Term term, Out out, Add add) {
     typedef pair<bool, T> Sum;
-    auto add_within = [=] __BOTH(const Sum &a, const Sum &b) mutable { return b.first ? b : Sum(a.first, add(a.second, b.second)); };
+    auto add_within = [=] __BOTH(const Sum &a, const Sum &b) mutable {
+        return b.first ? b : Sum(a.first, add(a.second, b.second));
+    };
     __scratch<Sum, D> scratch(count);
     Sum *sums = scratch.items;
     thrust::__running_sums(policy, count, __STEP(i) { return Sum(starts(i), term(i)); }, sums, add_within);
     return thrust::__write(policy, out, count, __STEP(i) { return sums[i].second; });
 }
 __ALGORITHM(class Keys, class In, class Out, class Same = equal_to<>, class Add = plus<>)
-Out inclusive_scan_by_key(__policy<D> policy, Keys first, Keys last, In values, Out out, Same same = Same(), Add add = Add()) {
+Out inclusive_scan_by_key(__policy<D> policy, Keys first, Keys last, In values, Out out, Same same = Same(),
+                          Add add = Add()) {
     __starts_segment<Keys, Same> starts{first, same};
-    return thrust::__scan_segments<__value_of<In>>(policy, last - first, starts, __STEP(i) { return __at(values, i); }, out, add);
+    return thrust::__scan_segments<__value_of<In>>(
+        policy, last - first, starts, __STEP(i) { return __at(values, i); }, out, add);
 }
 __ALGORITHM(class Keys, class In, class Out, class T = __value_of<In>, class Same = equal_to<>, class Add = plus<>)
-Out exclusive_scan_by_key(__policy<D> policy, Keys first, Keys last, In values, Out out, T start = T(), Same same = Same(),
-                          Add add = Add()) {
+Out exclusive_scan_by_key(__policy<D> policy, Keys first, Keys last, In values, Out out, T start = T(),
+                          Same same = Same(), Add add = Add()) {
     __starts_segment<Keys, Same> starts{first, same};
     auto term = __STEP(i) { return starts(i) ? start : T(__at(values, i - 1)); };
     return thrust::__scan_segments<T>(policy, last - first, starts, term, out, add);

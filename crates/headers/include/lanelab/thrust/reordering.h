@@ -5,7 +5,8 @@
 namespace thrust {
 
 // Copies the elements whose index is `chosen`. All choices are made before anything is written.
-__ALGORITHM(class In, class Chosen, class Out) Out __select(__policy<D> policy, In first, ptrdiff_t count, Chosen chosen, Out out) {
+__ALGORITHM(class In, class Chosen, class Out)
+Out __select(__policy<D> policy, In first, ptrdiff_t count, Chosen chosen, Out out) {
     if (count <= 0) return out;
     __scratch<ptrdiff_t, D> scratch(count);
     ptrdiff_t *kept = scratch.items;
@@ -26,7 +27,8 @@ __ALGORITHM(class In, class Stencil, class Out, class Predicate)
 Out copy_if(__policy<D> policy, In first, In last, Stencil stencil, Out out, Predicate wanted) {
     return thrust::__select(policy, first, last - first, __STEP(i) { return wanted(__at(stencil, i)); }, out);
 }
-__ALGORITHM(class In, class Out, class Predicate) Out copy_if(__policy<D> policy, In first, In last, Out out, Predicate wanted) {
+__ALGORITHM(class In, class Out, class Predicate)
+Out copy_if(__policy<D> policy, In first, In last, Out out, Predicate wanted) {
     return thrust::copy_if(policy, first, last, first, out, wanted);
 }
 __ALGORITHM(class In, class Out, class Predicate)
@@ -70,13 +72,15 @@ __ALGORITHM(class It, class Same = equal_to<>) It unique(__policy<D> policy, It 
     __snapshot<__value_of<It>, D> old(policy, first, last - first);
     return thrust::unique_copy(policy, old.items, old.items + (last - first), first, same);
 }
-__ALGORITHM(class It, class Same = equal_to<>) ptrdiff_t unique_count(__policy<D> policy, It first, It last, Same same = Same()) {
+__ALGORITHM(class It, class Same = equal_to<>)
+ptrdiff_t unique_count(__policy<D> policy, It first, It last, Same same = Same()) {
     return thrust::unique_copy(policy, first, last, discard_iterator<>(), same) - discard_iterator<>();
 }
 __ALGORITHM(class Keys, class Values, class Same = equal_to<>)
 pair<Keys, Values> unique_by_key(__policy<D> policy, Keys first, Keys last, Values values, Same same = Same()) {
     __snapshot<__value_of<Values>, D> old(policy, values, last - first);
-    Values values_end = thrust::__select(policy, old.items, last - first, __starts_segment<Keys, Same>{first, same}, values);
+    Values values_end =
+        thrust::__select(policy, old.items, last - first, __starts_segment<Keys, Same>{first, same}, values);
     return {thrust::unique(policy, first, last, same), values_end};
 }
 

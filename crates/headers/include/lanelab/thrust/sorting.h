@@ -4,9 +4,10 @@
 
 namespace thrust {
 
-// Writes the places `from` to `to` of the merge of `a` and `b`. A binary search finds how much of `a` comes before them.
+// Writes the places `from` to `to` of the merge of `a` and `b`. A binary search finds where they start in `a`.
 template <class A, class B, class Out, class Less>
-__BOTH void __merge_part(A a, ptrdiff_t a_count, B b, ptrdiff_t b_count, Out out, ptrdiff_t from, ptrdiff_t to, Less &less) {
+__BOTH void __merge_part(A a, ptrdiff_t a_count, B b, ptrdiff_t b_count, Out out, ptrdiff_t from, ptrdiff_t to,
+                         Less &less) {
     ptrdiff_t i = from > b_count ? from - b_count : 0;
     for (ptrdiff_t most = from < a_count ? from : a_count; i < most;) {
         ptrdiff_t middle = (i + most) / 2;
@@ -77,7 +78,9 @@ template <class It, class Less> struct __searcher {
     }
     template <class T> __BOTH ptrdiff_t lower_bound(const T &value) { return bound(value, false); }
     template <class T> __BOTH ptrdiff_t upper_bound(const T &value) { return bound(value, true); }
-    template <class T> __BOTH ptrdiff_t binary_search(const T &value) { return upper_bound(value) > lower_bound(value); }
+    template <class T> __BOTH ptrdiff_t binary_search(const T &value) {
+        return upper_bound(value) > lower_bound(value);
+    }
 };
 
 // Each search has a form for one value, whose result is `origin` plus what was found, and one for a range of values.
@@ -90,7 +93,8 @@ template <class It, class Less> struct __searcher {
     __ALGORITHM(class It, class In, class Out, class Less = less<>)                                                    \
     Out name(__policy<D> policy, It first, It last, In values, In values_last, Out out, Less less = Less()) {          \
         __searcher<It, Less> searcher{first, last - first, less};                                                      \
-        return thrust::__write(policy, out, values_last - values, __STEP(i) { return searcher.name(__at(values, i)); }); \
+        return thrust::__write(                                                                                        \
+            policy, out, values_last - values, __STEP(i) { return searcher.name(__at(values, i)); });                  \
     }                                                                                                                  \
     __WITHOUT_POLICY(name)
 __SEARCH(It, lower_bound, first)
@@ -100,7 +104,8 @@ __SEARCH(bool, binary_search, 0)
 
 __ALGORITHM(class It, class T, class Less = less<>)
 pair<It, It> equal_range(__policy<D> policy, It first, It last, T value, Less less = Less()) {
-    return {thrust::lower_bound(policy, first, last, value, less), thrust::upper_bound(policy, first, last, value, less)};
+    return {thrust::lower_bound(policy, first, last, value, less),
+            thrust::upper_bound(policy, first, last, value, less)};
 }
 
 // Copies the elements of `a` that have a partner in `b`, or those that have none. Equal elements pair off in order.

@@ -86,15 +86,19 @@ __ALGORITHM(class In, class Out) Out copy(__policy<D> policy, In first, In last,
 __ALGORITHM(class In, class Out) Out copy_n(__policy<D> policy, In first, ptrdiff_t count, Out out) {
     return thrust::copy(policy, first, first + count, out);
 }
-__ALGORITHM(class Indices, class In, class Out) Out gather(__policy<D> policy, Indices first, Indices last, In from, Out out) {
+__ALGORITHM(class Indices, class In, class Out)
+Out gather(__policy<D> policy, Indices first, Indices last, In from, Out out) {
     return thrust::__write(policy, out, last - first, __STEP(i) { return __at(from, __at(first, i)); });
 }
-__ALGORITHM(class In, class Indices, class Out) void scatter(__policy<D> policy, In first, In last, Indices to, Out out) {
+__ALGORITHM(class In, class Indices, class Out)
+void scatter(__policy<D> policy, In first, In last, Indices to, Out out) {
     thrust::__for_indices(policy, last - first, __STEP(i) { __at(out, __at(to, i)) = __at(first, i); });
 }
 __ALGORITHM(class In, class Indices, class Stencil, class Out, class Predicate = identity<>)
-void scatter_if(__policy<D> policy, In first, In last, Indices to, Stencil stencil, Out out, Predicate wanted = Predicate()) {
-    thrust::transform_if(policy, first, last, stencil, thrust::make_permutation_iterator(out, to), identity<>(), wanted);
+void scatter_if(__policy<D> policy, In first, In last, Indices to, Stencil stencil, Out out,
+                Predicate wanted = Predicate()) {
+    thrust::transform_if(policy, first, last, stencil, thrust::make_permutation_iterator(out, to), identity<>(),
+                         wanted);
 }
 __ALGORITHM(class A, class B) B swap_ranges(__policy<D> policy, A first, A last, B other) {
     thrust::__for_indices(policy, last - first, __STEP(i) {
@@ -149,7 +153,8 @@ template <class In, class Out> Out copy(In first, In last, Out out) {
         return std::copy(first, last, out);
     } else if constexpr (__addresses<In, T> && __addresses<Out, T>) {
         if (first != last)
-            __check(cudaMemcpy(raw_pointer_cast(out), raw_pointer_cast(first), (last - first) * sizeof(T), cudaMemcpyDefault));
+            __check(cudaMemcpy(raw_pointer_cast(out), raw_pointer_cast(first), (last - first) * sizeof(T),
+                               cudaMemcpyDefault));
         return out + (last - first);
     } else if constexpr (!(memories & __host_memory)) {
         return thrust::copy(device, first, last, out);

@@ -26,7 +26,8 @@ public:
 
     void assign(size_t count, const T &value) { Base::assign(count, value); }
     template <class It, class = std::__if_iterator<It>> void assign(It first, It last) {
-        if constexpr (__memories<It> & __device_memory) this->resize(last - first), thrust::copy(first, last, this->begin());
+        if constexpr (__memories<It> & __device_memory)
+            this->resize(last - first), thrust::copy(first, last, this->begin());
         else Base::assign(first, last);
     }
 };
@@ -57,7 +58,9 @@ public:
     }
     explicit device_vector(size_t count) : device_vector() { resize(count); }
     device_vector(size_t count, const T &value) : device_vector() { resize(count, value); }
-    template <class It, class = std::__if_iterator<It>> device_vector(It first, It last) : device_vector() { assign(first, last); }
+    template <class It, class = std::__if_iterator<It>> device_vector(It first, It last) : device_vector() {
+        assign(first, last);
+    }
     device_vector(std::initializer_list<T> items) : device_vector(items.begin(), items.end()) {}
     device_vector(const device_vector &other) : device_vector(other.begin(), other.end()) {}
     device_vector(device_vector &&other) noexcept { swap(other); }
@@ -74,7 +77,9 @@ public:
         return swap(taken), *this;
     }
     void assign(size_t count, const T &value) { clear(), resize(count, value); }
-    template <class It, class = std::__if_iterator<It>> void assign(It first, It last) { clear(), insert(end(), first, last); }
+    template <class It, class = std::__if_iterator<It>> void assign(It first, It last) {
+        clear(), insert(end(), first, last);
+    }
     void swap(device_vector &other) {
         std::swap(items_, other.items_);
         std::swap(size_, other.size_);
@@ -131,7 +136,9 @@ public:
         *gap = value;
         return gap;
     }
-    void insert(const_iterator place, size_t count, T value) { thrust::fill_n(device, open_gap(place, count), count, value); }
+    void insert(const_iterator place, size_t count, T value) {
+        thrust::fill_n(device, open_gap(place, count), count, value);
+    }
     template <class It, class = std::__if_iterator<It>> void insert(const_iterator place, It first, It last) {
         thrust::copy(first, last, open_gap(place, std::distance(first, last)));
     }
@@ -146,7 +153,9 @@ private:
         device_vector moved;
         T *raw = nullptr;
         if (count > ~0ul / sizeof(T)) throw std::bad_alloc();
-        if (count > 0) __check(managed ? cudaMallocManaged((void **)&raw, count * sizeof(T)) : cudaMalloc((void **)&raw, count * sizeof(T)));
+        if (count > 0)
+            __check(managed ? cudaMallocManaged((void **)&raw, count * sizeof(T))
+                            : cudaMalloc((void **)&raw, count * sizeof(T)));
         moved.items_ = iterator(raw), moved.size_ = size_, moved.capacity_ = count;
         thrust::copy(begin(), end(), moved.items_);
         swap(moved);
