@@ -5,6 +5,7 @@ use std::sync::Arc;
 use lanelab_ir::{
     Address, Callee, Expr, ExprKind, Extent, FunctionId, FunctionKind, GlobalId, Module, Space, StmtKind,
 };
+use lanelab_optimize::Optimizer;
 use rustc_hash::FxHashSet;
 
 use crate::code::{Code, translate};
@@ -20,14 +21,16 @@ pub enum Tuning {
 /// A module, whose functions become bytecode when they are first called.
 pub struct Program {
     module: Arc<Module>,
+    optimizer: Option<Optimizer>,
     code: Vec<OnceCell<Code>>,
     shared_variables: Vec<OnceCell<Vec<GlobalId>>>,
 }
 
 impl Program {
-    pub fn new(module: Arc<Module>, _tuning: Tuning) -> Rc<Self> {
+    pub fn new(module: Arc<Module>, tuning: Tuning) -> Rc<Self> {
         let functions = module.functions.len();
         Rc::new(Self {
+            optimizer: (tuning == Tuning::Fast).then(|| Optimizer::new(&module)),
             code: vec![OnceCell::new(); functions],
             shared_variables: vec![OnceCell::new(); functions],
             module,
@@ -50,7 +53,10 @@ impl Program {
     #[inline]
     pub(crate) fn code(&self, id: FunctionId) -> &Code {
         self.code[index(id)].get_or_init(|| {
-            let function = &self.module.functions[id];
+            let function = match &self.optimizer {
+                Some(optimizer) => optimizer.function(&self.module, id),
+                None => &self.module.functions[id],
+            };
             translate(&self.module, id, function)
         })
     }

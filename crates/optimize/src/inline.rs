@@ -1,0 +1,82 @@
+//! Replaces calls by the bodies of their callees.
+
+use lanelab_ir::{
+    Body, Callee, Expr, ExprKind, Function, FunctionId, Label, Local, LocalId, SourceMap, Span, Stmt, StmtKind,
+};
+
+use crate::visit::{self, assign, index};
+
+/// A caller stops growing here, in nodes.
+const MOST_GROWTH: usize = 30_000;
+
+pub fn calls<'a>(sources: &SourceMap, caller: &mut Function, body_of: &dyn Fn(FunctionId) -> Option<&'a Function>) {
+    let mut body = std::mem::take(&mut caller.body);
+    let mut inliner = Inliner { sources, next_label: label_count(&body), caller };
+    let mut growth = 0;
+    visit::rebuild(&mut body, &mut |stmt, out| match stmt.kind {
+        StmtKind::Call { callee: Callee::Direct(id), args, result }
+            if growth < MOST_GROWTH
+                && let Some(callee) = body_of(id) =>
+        {
+            growth += visit::size(&callee.body);
+            inliner.expand(callee, args, result, stmt.span, out);
+        }
+        _ => out.push(stmt),
+    });
+    caller.body = body;
+}
+
+fn label_count(body: &[Stmt]) -> u32 {
+    let mut count = 0;
+    visit::statements(body, &mut |stmt| {
+        if let StmtKind::Block { label, .. } | StmtKind::Loop { label, .. } = stmt.kind {
+            count = count.max(label.0 + 1);
+        }
+    });
+    count
+}
+
+struct Inliner<'a> {
+    sources: &'a SourceMap,
+    caller: &'a mut Function,
+    next_label: u32,
+}
+
+impl Inliner<'_> {
+    fn expand(&mut self, callee: &Function, args: Vec<Expr>, result: Option<LocalId>, call: Span, out: &mut Body) {
+        let locals =
+            callee.locals.values().map(|local| self.caller.locals.alloc(Local { ty: local.ty, variable: None }));
+        let locals: Vec<_> = locals.collect();
+        let slots: Vec<_> = callee.slots.values().map(|slot| self.caller.slots.alloc(slot.clone())).collect();
+        let (first_label, end) = (self.next_label, Label(self.next_label + label_count(&callee.body)));
+        self.next_label = end.0 + 1;
+        out.extend(callee.params.iter().zip(args).map(|(&param, arg)| assign(locals[index(param)], arg)));
+
+        let respan = |span: Span| if self.sources.is_library(span) { call } else { span };
+        let mut body = callee.body.clone();
+        visit::rebuild(&mut body, &mut |mut stmt, out| {
+            stmt.span = respan(stmt.span);
+            visit::assigned_mut(&mut stmt).into_iter().for_each(|local| *local = locals[index(*local)]);
+            visit::rewrite_operands(&mut stmt, &mut |expr| {
+                expr.span = respan(expr.span);
+                match &mut expr.kind {
+                    ExprKind::Local(local) => *local = locals[index(*local)],
+                    ExprKind::SlotAddress(slot) => *slot = slots[index(*slot)],
+                    _ => {}
+                }
+            });
+            match &mut stmt.kind {
+                StmtKind::Block { label, .. } | StmtKind::Loop { label, .. } | StmtKind::Break(label) => {
+                    label.0 += first_label;
+                }
+                StmtKind::Return(value) => {
+                    out.extend(result.zip(value.take()).map(|(result, value)| assign(result, value)));
+                    stmt.kind = StmtKind::Break(end);
+                }
+                _ => {}
+            }
+            out.push(stmt);
+        });
+        out.push(Stmt { span: call, kind: StmtKind::Block { label: end, body } });
+    }
+}

@@ -1,0 +1,105 @@
+//! IR-to-IR passes: inlining, slots to locals, propagation and folding.
+//!
+//! An optimised function makes the same accesses outside its own slots, of the same sizes and with the same lanes,
+//! and the same calls of built-ins. Code that is inlined from a library takes the span of its call.
+
+mod compact;
+mod contract;
+mod fold;
+mod inline;
+mod promote;
+mod propagate;
+mod tidy;
+mod visit;
+
+use std::sync::OnceLock;
+
+use la_arena::ArenaMap;
+use lanelab_ir::{Callee, Function, FunctionId, Module, Side, StmtKind};
+
+pub use self::contract::fuse_multiply_add;
+
+/// Bounds the optimiser's own recursion.
+const LONGEST_INLINED_CHAIN: u32 = 24;
+/// Each round frees the slots whose addresses were held in the slots of the round before.
+const PROMOTION_ROUNDS: usize = 3;
+
+/// Optimises the functions of one module, each when it is first asked for.
+pub struct Optimizer {
+    should_inline: fn(&Function) -> bool,
+    /// The longest chain of calls from each function. Those that can reach a recursion have none.
+    heights: ArenaMap<FunctionId, u32>,
+    done: ArenaMap<FunctionId, OnceLock<Function>>,
+}
+
+impl Optimizer {
+    /// Inlines small functions.
+    pub fn new(module: &Module) -> Self {
+        Self::inlining(module, is_small)
+    }
+
+    /// `should_inline` sees a callee that is already optimised. Recursive functions are never inlined.
+    pub fn inlining(module: &Module, should_inline: fn(&Function) -> bool) -> Self {
+        let done = module.functions.iter().map(|(id, _)| (id, OnceLock::new())).collect();
+        Self { should_inline, heights: heights(module), done }
+    }
+
+    /// `module` is the one that this optimiser was made for.
+    pub fn function(&self, module: &Module, id: FunctionId) -> &Function {
+        self.done[id].get_or_init(|| {
+            let mut function = module.functions[id].clone();
+            inline::calls(&module.sources, &mut function, &|callee| {
+                self.heights.get(callee).filter(|&&height| height < LONGEST_INLINED_CHAIN)?;
+                Some(self.function(module, callee)).filter(|callee| (self.should_inline)(callee))
+            });
+            simplify(&mut function);
+            for _ in 0..PROMOTION_ROUNDS {
+                if !promote::slots(module, &mut function) {
+                    break;
+                }
+                simplify(&mut function);
+            }
+            compact::variables(&mut function);
+            function
+        })
+    }
+}
+
+fn simplify(function: &mut Function) {
+    tidy::control_flow(&mut function.body);
+    propagate::copies(function);
+    tidy::control_flow(&mut function.body);
+    tidy::dead_assignments(function);
+    tidy::single_uses(function);
+}
+
+fn is_small(function: &Function) -> bool {
+    // A call costs a warp far more than it costs the host thread.
+    let most_nodes = if function.kind.side() == Side::Device { 300 } else { 100 };
+    visit::size(&function.body) <= most_nodes && function.slots.values().all(|slot| slot.size <= 256)
+}
+
+fn heights(module: &Module) -> ArenaMap<FunctionId, u32> {
+    let (mut callers, mut waiting_for) = (ArenaMap::<FunctionId, Vec<FunctionId>>::new(), ArenaMap::new());
+    for (id, function) in module.functions.iter() {
+        waiting_for.insert(id, 0);
+        visit::statements(&function.body, &mut |stmt| {
+            if let StmtKind::Call { callee: Callee::Direct(callee), .. } = stmt.kind {
+                callers.entry(callee).or_default().push(id);
+                waiting_for[id] += 1;
+            }
+        });
+    }
+    let mut level: Vec<_> = waiting_for.iter().filter(|&(_, &calls)| calls == 0).map(|(id, _)| id).collect();
+    let mut heights = ArenaMap::new();
+    for height in 0..LONGEST_INLINED_CHAIN {
+        for id in std::mem::take(&mut level) {
+            heights.insert(id, height);
+            for &caller in callers.get(id).into_iter().flatten() {
+                waiting_for[caller] -= 1;
+                level.extend((waiting_for[caller] == 0).then_some(caller));
+            }
+        }
+    }
+    heights
+}

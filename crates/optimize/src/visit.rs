@@ -1,0 +1,133 @@
+//! Walks over bodies and expressions.
+
+use la_arena::Idx;
+use lanelab_ir::{Body, Callee, Expr, ExprKind, Launch, LocalId, Stmt, StmtKind};
+
+pub fn index<T>(id: Idx<T>) -> usize {
+    id.into_raw().into_u32() as usize
+}
+
+pub fn statements<'a>(body: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
+    body.iter().for_each(|stmt| stmt.walk(visit));
+}
+
+/// Visits an expression, then each inside it.
+pub fn subexpressions(expr: &Expr, visit: &mut dyn FnMut(&Expr)) {
+    visit(expr);
+    expr.operands().for_each(|operand| subexpressions(operand, visit));
+}
+
+pub fn expressions(body: &[Stmt], visit: &mut dyn FnMut(&Expr)) {
+    statements(body, &mut |stmt| stmt.operands().into_iter().for_each(|operand| subexpressions(operand, visit)));
+}
+
+/// In statements and expressions.
+pub fn size(body: &[Stmt]) -> usize {
+    let mut nodes = 0;
+    statements(body, &mut |_| nodes += 1);
+    expressions(body, &mut |_| nodes += 1);
+    nodes
+}
+
+pub fn assigned(stmt: &Stmt) -> Option<LocalId> {
+    match stmt.kind {
+        StmtKind::Assign { local, .. } => Some(local),
+        StmtKind::Call { result, .. } => result,
+        _ => None,
+    }
+}
+
+pub fn assigned_mut(stmt: &mut Stmt) -> Option<&mut LocalId> {
+    match &mut stmt.kind {
+        StmtKind::Assign { local, .. } => Some(local),
+        StmtKind::Call { result, .. } => result.as_mut(),
+        _ => None,
+    }
+}
+
+/// The expressions that a statement itself evaluates.
+pub fn operands_mut(stmt: &mut Stmt, visit: &mut dyn FnMut(&mut Expr)) {
+    match &mut stmt.kind {
+        StmtKind::Assign { value: a, .. } | StmtKind::Zero { to: a, .. } | StmtKind::If { condition: a, .. } => {
+            visit(a)
+        }
+        StmtKind::Store { address: a, value: b, .. } | StmtKind::Copy { to: a, from: b, .. } => {
+            visit(a);
+            visit(b);
+        }
+        StmtKind::Call { callee, args, .. } => {
+            if let Callee::Indirect(target) = callee {
+                visit(target);
+            }
+            args.iter_mut().for_each(visit);
+        }
+        StmtKind::Launch(launch) => {
+            let Launch { kernel, grid, block, shared_bytes, stream, args } = &mut **launch;
+            [kernel, shared_bytes, stream].into_iter().chain(grid).chain(block).chain(args).for_each(visit);
+        }
+        StmtKind::Return(value) => value.iter_mut().for_each(visit),
+        StmtKind::Block { .. } | StmtKind::Loop { .. } | StmtKind::Break(_) => {}
+    }
+}
+
+/// Visits each expression inside this one, then this one.
+pub fn rewrite(expr: &mut Expr, visit: &mut dyn FnMut(&mut Expr)) {
+    match &mut expr.kind {
+        ExprKind::Const(_)
+        | ExprKind::Local(_)
+        | ExprKind::SlotAddress(_)
+        | ExprKind::GlobalAddress(_)
+        | ExprKind::FunctionAddress(_)
+        | ExprKind::Register(_) => {}
+        ExprKind::Load(a, _) | ExprKind::Member { base: a, .. } | ExprKind::Unary(_, a) | ExprKind::Convert(a) => {
+            rewrite(a, visit);
+        }
+        ExprKind::Element { base: a, index: b, .. } | ExprKind::Binary(_, a, b) | ExprKind::Compare(_, a, b) => {
+            rewrite(a, visit);
+            rewrite(b, visit);
+        }
+        ExprKind::Select { condition, then, otherwise } => {
+            [condition, then, otherwise].into_iter().for_each(|operand| rewrite(operand, visit));
+        }
+        ExprKind::Intrinsic(_, args) => args.iter_mut().for_each(|arg| rewrite(arg, visit)),
+    }
+    visit(expr);
+}
+
+pub fn rewrite_operands(stmt: &mut Stmt, visit: &mut dyn FnMut(&mut Expr)) {
+    operands_mut(stmt, &mut |operand| rewrite(operand, visit));
+}
+
+/// The bodies directly inside a statement.
+pub fn bodies_mut(stmt: &mut Stmt) -> impl Iterator<Item = &mut Body> {
+    let bodies = match &mut stmt.kind {
+        StmtKind::If { then, otherwise, .. } => [Some(then), Some(otherwise)],
+        StmtKind::Block { body, .. } | StmtKind::Loop { body, .. } => [Some(body), None],
+        _ => [None, None],
+    };
+    bodies.into_iter().flatten()
+}
+
+pub fn statements_mut(body: &mut Body, visit: &mut dyn FnMut(&mut Stmt)) {
+    for stmt in body {
+        visit(stmt);
+        bodies_mut(stmt).for_each(|inner| statements_mut(inner, visit));
+    }
+}
+
+/// Hands over each statement, inner ones first, with the new body that is being built in its place.
+pub fn rebuild(body: &mut Body, replace: &mut dyn FnMut(Stmt, &mut Body)) {
+    for mut stmt in std::mem::replace(body, Vec::with_capacity(body.len())) {
+        bodies_mut(&mut stmt).for_each(|inner| rebuild(inner, replace));
+        replace(stmt, body);
+    }
+}
+
+pub fn assign(local: LocalId, value: Expr) -> Stmt {
+    Stmt { span: value.span, kind: StmtKind::Assign { local, value } }
+}
+
+/// Moves an expression out, leaving a constant.
+pub fn take(expr: &mut Expr) -> Expr {
+    std::mem::replace(expr, Expr::constant(expr.ty, expr.span, 0))
+}
