@@ -8,14 +8,17 @@ use super::{Context, CudaError, names};
 use crate::Machine;
 use crate::call::Outcome;
 
+/// `cudaLimitDevRuntimeSyncDepth`, which went with waiting inside a kernel.
+const SYNC_DEPTH: u32 = 3;
+
 /// In the order of `cudaLimit`.
 #[derive(Clone, Copy, Debug)]
-pub struct Limits([u64; 5]);
+pub struct Limits([u64; 7]);
 
 impl Default for Limits {
     /// An H100's.
     fn default() -> Self {
-        Self([1024, 8_650_752, 8 << 20, 2, 2048])
+        Self([1024, 8_650_752, 8 << 20, 2, 2048, 64, 0])
     }
 }
 
@@ -67,6 +70,9 @@ impl Machine {
     }
 
     pub(super) fn get_limit(&mut self, value: Address, limit: u32) -> Outcome {
+        if limit == SYNC_DEPTH && self.config.device.limits.capability.major >= 9 {
+            return Err(CudaError::UNSUPPORTED_LIMIT.into());
+        }
         let bytes = *self.limit(limit)?;
         self.give(value, Scalar::U64, bytes)
     }
@@ -76,7 +82,7 @@ impl Machine {
     }
 
     fn limit(&mut self, limit: u32) -> Outcome<&mut u64> {
-        Ok(self.cuda.context.limits.0.get_mut(limit as usize).ok_or(CudaError::UNSUPPORTED_LIMIT)?)
+        Ok(self.cuda.context.limits.0.get_mut(limit as usize).ok_or(CudaError::INVALID_VALUE)?)
     }
 
     pub(super) fn synchronize_device(&mut self) -> Outcome {

@@ -57,7 +57,7 @@ impl Machine {
     /// `pointers` has one pointer for each parameter of the source.
     fn read_parameters(&mut self, kernel: Address, pointers: Address) -> Outcome<Vec<u64>> {
         let program = self.program.clone();
-        let function = &program.module().functions[self.kernel_at(kernel).ok_or(CudaError::INVALID_RESOURCE_HANDLE)?];
+        let function = &program.module().functions[self.expect_kernel(kernel)?];
         let mut values = Vec::new();
         for (&param, index) in function.params.iter().zip(0..) {
             let pointer = self.load(pointers.plus(8 * index), Scalar::Ptr)?;
@@ -143,7 +143,7 @@ impl Machine {
 
     fn expect_kernel(&mut self, address: Address) -> Outcome<FunctionId> {
         self.kernel_at(address)
-            .ok_or_else(|| self.refuse(CudaError::INVALID_DEVICE_FUNCTION, message!("cuda-not-a-kernel")))
+            .ok_or_else(|| self.refuse(CudaError::INVALID_RESOURCE_HANDLE, message!("cuda-not-a-kernel")))
     }
 
     fn needs(&self, kernel: FunctionId, dynamic_shared: u64) -> KernelNeeds {

@@ -11,6 +11,9 @@ use super::queue::Work;
 use crate::Machine;
 use crate::call::Outcome;
 
+const ATTACH_GLOBAL: u32 = 1;
+const ATTACH_HOST: u32 = 2;
+
 /// `cudaMemoryType`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MemoryType {
@@ -44,7 +47,10 @@ impl Machine {
         Ok(())
     }
 
-    pub(super) fn malloc_managed(&mut self, result: Address, size: u64) -> Outcome {
+    pub(super) fn malloc_managed(&mut self, result: Address, size: u64, flags: u32) -> Outcome {
+        if ![ATTACH_GLOBAL, ATTACH_HOST].contains(&flags) {
+            return Err(CudaError::INVALID_VALUE.into());
+        }
         if self.config.device.attribute("cudaDevAttrManagedMemory") == Some(0) {
             let reason = message!("cuda-no-managed-memory", device = self.config.device.name);
             return Err(self.refuse(CudaError::NOT_SUPPORTED, reason));

@@ -108,7 +108,7 @@ impl Machine {
             CudaCall::DeviceReset => self.reset_device(),
 
             CudaCall::Malloc => self.malloc_device(args.take(), args.take()),
-            CudaCall::MallocManaged => self.malloc_managed(args.take(), args.take()),
+            CudaCall::MallocManaged => self.malloc_managed(args.take(), args.take(), args.take()),
             CudaCall::MallocHost => self.malloc_host(args.take(), args.take()),
             CudaCall::Free => self.free_device(args.take()),
             CudaCall::FreeAsync => self.free_in_stream(args.take(), args.take()),

@@ -89,7 +89,7 @@ pub fn format_print(print: &Print) -> Vec<u8> {
 
 /// Also says what was wrong with the call, if anything.
 fn render(print: &Print) -> (Vec<u8>, Option<Message>) {
-    let (mut buffer, mut out, mut warning) = (Packed::new(&print.args), Vec::new(), None);
+    let (mut buffer, mut out, mut warning) = (Packed::new(print), Vec::new(), None);
     for piece in pieces(&print.format) {
         match piece {
             Piece::Text(text) => out.extend(text),
@@ -115,7 +115,8 @@ fn is_known(conversion: &Conversion) -> bool {
     conversion.length != Length::Named && conversion.position.is_none() && !starred_precision
 }
 
-/// The arguments, each at its own alignment. They carry no types, so a conversion of the wrong size shifts the rest.
+/// The arguments, each at its own alignment, and then the format. They carry no types, so a conversion of the wrong
+/// size shifts the rest.
 struct Packed<'a> {
     bytes: Vec<u8>,
     starts: Vec<(usize, &'a PrintArgument)>,
@@ -125,23 +126,29 @@ struct Packed<'a> {
 }
 
 impl<'a> Packed<'a> {
-    fn new(args: &'a [PrintArgument]) -> Self {
+    fn new(print: &'a Print) -> Self {
         let (mut bytes, mut starts) = (Vec::new(), Vec::new());
-        for arg in args.iter().take(MOST_ARGUMENTS) {
+        for arg in print.args.iter().take(MOST_ARGUMENTS) {
             let size = arg.value.ty.size().max(4) as usize;
             bytes.resize(bytes.len().next_multiple_of(size), 0);
             starts.push((bytes.len(), arg));
             bytes.extend(&arg.value.bits.to_le_bytes()[..size]);
         }
+        bytes.resize(bytes.len().next_multiple_of(16), 0);
+        bytes.extend(&print.format);
         Self { bytes, starts, at: 0, misread: false }
     }
 
     fn convert(&mut self, conversion: &Conversion, out: &mut Vec<u8>) {
         let Ok(field) = conversion.field::<Infallible>(|_| Ok(self.take(4, false).0 as i32));
         let operand = conversion.operand();
-        // The device takes any doubled length, `hh` too, for `ll`.
-        let is_narrow = operand == Operand::Integer && matches!(conversion.length, Length::Short | Length::Int);
-        let (bits, arg) = self.take(if is_narrow { 4 } else { 8 }, operand == Operand::Float);
+        let size = match (operand, conversion.length) {
+            (Operand::Integer, Length::Short | Length::Int) => 4,
+            // The device gets `hh` wrong.
+            (Operand::Integer, Length::Char) => 16,
+            _ => 8,
+        };
+        let (bits, arg) = self.take(size, operand == Operand::Float);
         match operand {
             Operand::Text => conversion.write_text(field, arg.and_then(|arg| arg.text.as_deref()), out),
             Operand::Tally => {}
@@ -155,6 +162,6 @@ impl<'a> Packed<'a> {
         let arg = self.starts.iter().find(|&&(at, _)| at == start).map(|&(_, arg)| arg);
         self.misread |=
             !arg.is_some_and(|arg| arg.value.ty.is_float() == is_float && arg.value.ty.size() as usize >= size);
-        (little_endian(self.bytes.get(start..self.at.min(self.bytes.len())).unwrap_or_default()), arg)
+        (little_endian(self.bytes.get(start..self.bytes.len().min(start + size.min(8))).unwrap_or_default()), arg)
     }
 }

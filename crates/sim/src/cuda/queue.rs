@@ -19,7 +19,11 @@ pub struct OperationId(usize);
 #[derive(Clone)]
 pub enum Work {
     Launch(Box<Family>),
-    Transfer(Transfer),
+    Transfer {
+        transfer: Transfer,
+        /// The source as it was at the call, if the device cannot reach it.
+        staged: Option<Vec<u8>>,
+    },
     Callback {
         function: Address,
         args: Vec<u64>,

@@ -149,12 +149,12 @@ impl Machine {
     ) -> Step {
         match &mut operation.work {
             Work::Launch(family) => self.advance_family(family, ready, fuel, observer),
-            Work::Transfer(transfer) => {
-                Step::Finished(self.carry_out(*transfer, operation.stream, ready).unwrap_or_else(|interrupt| {
+            Work::Transfer { transfer, staged } => Step::Finished(
+                self.carry_out(*transfer, staged.as_deref(), operation.stream, ready).unwrap_or_else(|interrupt| {
                     self.interrupt(interrupt);
                     ready
-                }))
-            }
+                }),
+            ),
             Work::Callback { function, args } if self.exit_status.is_none() => {
                 self.cuda.queue.callback = Some((id, ready));
                 if let Err(fault) = self.host.call(&mut self.memory, *function, args) {

@@ -72,13 +72,16 @@ impl Streams {
         self.streams.get(&canonical(handle)).ok_or(CudaError::INVALID_RESOURCE_HANDLE)
     }
 
+    /// What a wait for a stream waits for. The default stream answers for the blocking ones too.
+    fn outstanding(&self, handle: u64) -> Result<Vec<OperationId>, CudaError> {
+        let others = self.unjoined.values().copied().filter(|_| canonical(handle) == DEFAULT);
+        Ok(others.chain(self.get(handle)?.last).collect())
+    }
+
     /// What new work in a stream must follow. The default stream and the blocking ones wait for each other.
     pub fn frontier(&self, handle: u64) -> Result<Vec<OperationId>, CudaError> {
-        let stream = self.get(handle)?;
-        let mut frontier = Vec::from_iter(stream.last);
-        if canonical(handle) == DEFAULT {
-            frontier.extend(self.unjoined.values());
-        } else if stream.flags & NON_BLOCKING == 0 {
+        let mut frontier = self.outstanding(handle)?;
+        if self.get(handle)?.flags & NON_BLOCKING == 0 {
             frontier.extend(self.get(DEFAULT)?.last);
         }
         Ok(frontier)
@@ -137,11 +140,11 @@ impl Machine {
     }
 
     pub(super) fn query_stream(&mut self, stream: u64) -> Outcome {
-        self.query(&self.cuda.context.streams.frontier(stream)?)
+        self.query(&self.cuda.context.streams.outstanding(stream)?)
     }
 
     pub(super) fn synchronize_stream(&mut self, stream: u64) -> Outcome {
-        self.synchronize(&self.cuda.context.streams.frontier(stream)?)
+        self.synchronize(&self.cuda.context.streams.outstanding(stream)?)
     }
 
     pub(super) fn wait_for_event(&mut self, stream: u64, event: u64) -> Outcome {

@@ -13,6 +13,8 @@ use crate::{Event, Machine, Source, Transfer, TransferReport};
 
 /// A guess at GB/s for each SM, for a card whose bandwidth we lack.
 const BANDWIDTH_PER_SM: f64 = 15.0;
+/// The most that the runtime takes from pageable memory without waiting for the stream.
+const STAGING_BYTES: u64 = 64 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Timing {
@@ -72,7 +74,8 @@ impl Machine {
     pub(super) fn memcpy_rows(&mut self, args: &mut Arguments, timing: Timing) -> Outcome {
         let (to, from) = (self.end(args.take(), args.take()), self.end(args.take(), args.take()));
         let shape = Shape(args.take(), args.take());
-        self.check_pitch(shape, to.pitch.min(from.pitch), CudaError::INVALID_PITCH_VALUE)?;
+        let error = if shape.1 > 1 { CudaError::INVALID_PITCH_VALUE } else { CudaError::INVALID_VALUE };
+        self.check_pitch(shape, to.pitch.min(from.pitch), error)?;
         self.start_copy(to, from, shape, args.take(), timing, args.take())
     }
 
@@ -95,7 +98,9 @@ impl Machine {
 
     pub(super) fn memset_rows(&mut self, args: &mut Arguments, timing: Timing) -> Outcome {
         let (to, byte, shape) = (self.end(args.take(), args.take()), args.take(), Shape(args.take(), args.take()));
-        self.check_pitch(shape, to.pitch, CudaError::INVALID_VALUE)?;
+        if shape.1 > 1 {
+            self.check_pitch(shape, to.pitch, CudaError::INVALID_VALUE)?;
+        }
         self.start_fill(to, byte, shape, timing, args.take())
     }
 
@@ -120,7 +125,7 @@ impl Machine {
     }
 
     fn check_pitch(&mut self, shape: Shape, pitch: u64, error: CudaError) -> Outcome {
-        if shape.0 > pitch && shape.1 > 1 {
+        if shape.0 > pitch && !shape.is_empty() {
             return Err(self.refuse(error, message!("cuda-row-wider-than-pitch", width = shape.0, pitch = pitch)));
         }
         Ok(())
@@ -145,11 +150,20 @@ impl Machine {
         self.check_end(from, shape, claims(Direction::DeviceToHost), message!("cuda-source"))?;
         let source = Source::Memory { from: from.start, pitch: from.pitch };
         let transfer = Transfer { to: to.start, pitch: to.pitch, source, width: shape.0, height: shape.1 };
-        // The device cannot reach pageable memory later, so such a copy is made during the call.
-        if timing == Timing::InStream && to.memory != MemoryType::Pageable && from.memory != MemoryType::Pageable {
-            return self.enqueue(stream, Work::Transfer(transfer), None).map(drop);
+        match (timing, to.memory, from.memory) {
+            (Timing::InStream, MemoryType::Device | MemoryType::Managed, MemoryType::Pageable)
+                if shape.1 == 1 && shape.0 <= STAGING_BYTES =>
+            {
+                let staged = Some(self.read(from.start, shape.0)?);
+                self.transfer_later(transfer, staged, stream)?;
+            }
+            // The device cannot reach pageable memory later, so such a copy is made during the call.
+            (_, MemoryType::Pageable, _) | (_, _, MemoryType::Pageable) => self.transfer_now(transfer, stream)?,
+            (Timing::InStream, ..) | (_, MemoryType::Device, MemoryType::Device) => {
+                self.transfer_later(transfer, None, stream)?
+            }
+            (Timing::Blocking, ..) => self.transfer_now(transfer, stream)?,
         }
-        self.transfer_now(transfer, stream)?;
         if timing == Timing::Blocking {
             self.flush_device_output();
         }
@@ -166,7 +180,7 @@ impl Machine {
         if timing == Timing::Blocking && to.memory != MemoryType::Device {
             self.transfer_now(transfer, stream)
         } else {
-            self.enqueue(stream, Work::Transfer(transfer), None).map(drop)
+            self.transfer_later(transfer, None, stream)
         }
     }
 
@@ -191,24 +205,35 @@ impl Machine {
         Err(self.refuse(CudaError::INVALID_VALUE, reason))
     }
 
+    fn transfer_later(&mut self, transfer: Transfer, staged: Option<Vec<u8>>, stream: u64) -> Outcome {
+        self.enqueue(stream, Work::Transfer { transfer, staged }, None).map(drop)
+    }
+
     fn transfer_now(&mut self, transfer: Transfer, stream: u64) -> Outcome {
         let streams = &self.cuda.context.streams;
         let (number, earlier) = (streams.get(stream)?.number, streams.frontier(stream)?);
         self.wait(&earlier)?;
         self.clock.spend(cost::ENQUEUE);
-        let end = self.carry_out(transfer, number, self.now())?;
+        let end = self.carry_out(transfer, None, number, self.now())?;
         self.wait_until(end);
         Ok(())
     }
 
     /// Moves the bytes, and says when that ends.
-    pub(super) fn carry_out(&mut self, transfer: Transfer, stream: u32, ready: u64) -> Outcome<u64> {
+    pub(super) fn carry_out(
+        &mut self,
+        transfer: Transfer,
+        staged: Option<&[u8]>,
+        stream: u32,
+        ready: u64,
+    ) -> Outcome<u64> {
         for row in 0..transfer.height {
             let at = |start: Address, pitch: u64| start.plus(pitch.wrapping_mul(row) as i64);
             let to = at(transfer.to, transfer.pitch);
-            match transfer.source {
-                Source::Memory { from, pitch } => self.copy(to, at(from, pitch), transfer.width)?,
-                Source::Byte(byte) => self.fill(to, byte, transfer.width)?,
+            match (staged, transfer.source) {
+                (Some(bytes), _) => self.memory.write(to, bytes)?,
+                (None, Source::Memory { from, pitch }) => self.copy(to, at(from, pitch), transfer.width)?,
+                (None, Source::Byte(byte)) => self.fill(to, byte, transfer.width)?,
             }
         }
         let (unit, rate) = self.route(&transfer);

@@ -23,6 +23,10 @@ pub fn general(value: f64, precision: usize, point: bool) -> String {
         exponent if (-4..=decimals as i64).contains(&exponent) => {
             fixed(value, (decimals as i64 - exponent) as usize, point)
         }
+        // glibc drops the zeros, even under `#`, when only rounding has taken a number out of the fixed style.
+        exponent if exponent == decimals as i64 + 1 && decimal_parts(value, EXACT_DIGITS).1 < exponent => {
+            scientific(value, 0, point)
+        }
         _ => scientific(value, decimals, point),
     };
     let (digits, exponent) = text.split_at(text.find('e').unwrap_or(text.len()));

@@ -21,6 +21,8 @@ enum cudaLimit {
     cudaLimitMallocHeapSize,
     cudaLimitDevRuntimeSyncDepth,
     cudaLimitDevRuntimePendingLaunchCount,
+    cudaLimitMaxL2FetchGranularity,
+    cudaLimitPersistingL2CacheSize,
 };
 
 // The usual end of a call with one result.

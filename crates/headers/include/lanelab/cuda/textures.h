@@ -85,7 +85,8 @@ __device__ inline int __texture_address(const __texture &texture, int axis, int 
     return turn < size ? turn : mode == cudaAddressModeWrap ? turn - size : 2 * size - 1 - turn;
 }
 
-// The hardware's weights are whole 256ths, which each axis in turn splits between its two sides.
+// The hardware's weights are whole 256ths, which each axis in turn splits between its two sides. A tie
+// goes the way that the axis before went.
 template <class Channel> __device__ Channel __texture_filter(const __texture &texture, const float *position, int axes, int channel) {
     bool linear = texture.sampling.filterMode == cudaFilterModeLinear;
     float sum = 0;
@@ -94,7 +95,8 @@ template <class Channel> __device__ Channel __texture_filter(const __texture &te
         float weight = 256;
         for (int axis = 0; axis < axes; axis++) {
             float place = position[axis] * (texture.sampling.normalizedCoords ? texture.size[axis] : 1) - (linear ? 0.5f : 0);
-            float share = roundf(weight * roundf((place - floorf(place)) * 256) / 256);
+            float exact = weight * roundf((place - floorf(place)) * 256) / 256;
+            float share = axis > 0 && (corner >> (axis - 1) & 1) ? floorf(exact + 0.5f) : ceilf(exact - 0.5f);
             int far = corner >> axis & 1;
             at[axis] = __texture_address(texture, axis, (int)floorf(place) + far);
             weight = far ? share : weight - share;
