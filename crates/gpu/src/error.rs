@@ -40,6 +40,12 @@ impl Error {
 impl Gpu {
     /// Makes some calls of wgpu, and waits to hear whether they failed.
     pub(crate) async fn checked<T>(&self, calls: impl FnOnce() -> T) -> Result<T, Error> {
+        let (result, error) = self.watched(calls).await?;
+        error.map_or(Ok(result), Err)
+    }
+
+    /// The same, but keeps what the calls made even if they failed.
+    pub(crate) async fn watched<T>(&self, calls: impl FnOnce() -> T) -> Result<(T, Option<Error>), Error> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         self.check_not_lost()?;
         let [validation, internal, memory] =
@@ -48,14 +54,16 @@ impl Gpu {
         let (memory, internal, validation) = (memory.pop(), internal.pop(), validation.pop());
         let error = memory.await.or(internal.await).or(validation.await);
         self.check_not_lost()?;
-        match error {
-            None => Ok(result),
-            Some(wgpu::Error::OutOfMemory { .. }) => Err(Error::OutOfMemory),
-            Some(error) => Err(Error::Rejected(error.to_string().trim().to_owned())),
-        }
+        let error = error.map(|error| match error {
+            wgpu::Error::OutOfMemory { .. } => Error::OutOfMemory,
+            _ => Error::Rejected(error.to_string().trim().to_owned()),
+        });
+        Ok((result, error))
     }
 
     pub(crate) fn check_not_lost(&self) -> Result<(), Error> {
+        // Natively the news arrives only with a poll, whose own result adds nothing to it.
+        self.device.poll(wgpu::PollType::Poll).ok();
         self.lost.get().map_or(Ok(()), |reason| Err(Error::Lost(reason.clone())))
     }
 }

@@ -40,7 +40,12 @@ impl Gpu {
     ) -> Result<wgpu::ComputePipeline, Error> {
         let source = wgpu::ShaderSource::Wgsl(code.into());
         let parse = || self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let module = self.checked(parse).await?;
+        let (module, error) = self.watched(parse).await?;
+        if let Some(error) = error {
+            let mut messages = module.get_compilation_info().await.messages.into_iter();
+            let complaint = messages.find(|found| found.message_type == wgpu::CompilationMessageType::Error);
+            return Err(complaint.map_or(error, |found| Error::Rejected(found.message.trim().to_owned())));
+        }
         let link = || {
             let groups = [layout];
             let descriptor = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() };

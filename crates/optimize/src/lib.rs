@@ -26,7 +26,7 @@ const PROMOTION_ROUNDS: usize = 3;
 
 /// Optimises the functions of one module, each when it is first asked for.
 pub struct Optimizer {
-    should_inline: fn(&Function) -> bool,
+    should_inline: fn(&Module, &Function) -> bool,
     /// The longest chain of calls from each function. Those that can reach a recursion have none.
     heights: ArenaMap<FunctionId, u32>,
     done: ArenaMap<FunctionId, OnceLock<Function>>,
@@ -35,11 +35,11 @@ pub struct Optimizer {
 impl Optimizer {
     /// Inlines small functions.
     pub fn new(module: &Module) -> Self {
-        Self::inlining(module, is_small)
+        Self::inlining(module, |_, function| is_small(function))
     }
 
     /// `should_inline` sees a callee that is already optimised. Recursive functions are never inlined.
-    pub fn inlining(module: &Module, should_inline: fn(&Function) -> bool) -> Self {
+    pub fn inlining(module: &Module, should_inline: fn(&Module, &Function) -> bool) -> Self {
         let done = module.functions.iter().map(|(id, _)| (id, OnceLock::new())).collect();
         Self { should_inline, heights: heights(module), done }
     }
@@ -50,7 +50,7 @@ impl Optimizer {
             let mut function = module.functions[id].clone();
             inline::calls(&module.sources, &mut function, &|callee| {
                 self.heights.get(callee).filter(|&&height| height < LONGEST_INLINED_CHAIN)?;
-                Some(self.function(module, callee)).filter(|callee| (self.should_inline)(callee))
+                Some(self.function(module, callee)).filter(|callee| (self.should_inline)(module, callee))
             });
             simplify(&mut function);
             for _ in 0..PROMOTION_ROUNDS {

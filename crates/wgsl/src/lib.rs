@@ -66,8 +66,10 @@ pub struct Shader {
     pub cooperates: bool,
     /// Whether it computes with floating point, which a GPU may round differently.
     pub rounds: bool,
-    /// Whether it has fast-math intrinsics, or double-precision functions that it computes in single precision.
+    /// Whether it has fast-math intrinsics, or `reduces_doubles`.
     pub approximates: bool,
+    /// Whether it computes double-precision math functions in single precision.
+    pub reduces_doubles: bool,
     pub prints: Vec<PrintStatement>,
     print_levels: u32,
 }

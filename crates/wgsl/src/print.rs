@@ -1,6 +1,6 @@
 //! Reads the records that `library/print.wgsl` writes.
 
-use lanelab_ir::{Scalar, Span};
+use lanelab_ir::{Scalar, Span, WARP_SIZE};
 
 use crate::Shader;
 
@@ -24,16 +24,20 @@ pub struct Printed {
 }
 
 impl Shader {
-    /// Puts the records in the order of blocks that run one by one, each with all its threads in step.
+    /// Puts the records in the simulator's order: blocks one by one, warps one by one from barrier to barrier, and
+    /// the lanes of a warp in step.
     pub fn read_prints(&self, log: &[u8]) -> Vec<Printed> {
         let cells: Vec<u64> = log.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect();
         let mut rest = cells.as_slice();
         let mut records: Vec<_> = std::iter::from_fn(|| self.read_print(&mut rest)).collect();
-        records.sort_by_key(|&(moment, Printed { block: [x, y, z], thread, .. })| (z, y, x, moment, thread));
-        records.into_iter().map(|(_, printed)| printed).collect()
+        records.sort_by_key(|&(barriers, moment, Printed { block: [x, y, z], thread, .. })| {
+            (z, y, x, barriers, thread / WARP_SIZE, moment, thread)
+        });
+        records.into_iter().map(|(.., printed)| printed).collect()
     }
 
-    fn read_print<'a>(&self, cells: &mut &'a [u64]) -> Option<(&'a [u64], Printed)> {
+    /// Also gives how many barriers the thread had passed, and where it was in its calls and loops.
+    fn read_print<'a>(&self, cells: &mut &'a [u64]) -> Option<(u64, &'a [u64], Printed)> {
         let &[who, block_xy, block_z] = cells.split_off(..3)? else { return None };
         let statement = self.prints.get((who >> 32) as usize)?;
         let moment = cells.split_off(..self.print_levels as usize)?;
@@ -44,6 +48,6 @@ impl Shader {
             thread: who as u32,
             values: values.map(|(&ty, &bits)| (ty, ty.truncate(bits))).collect(),
         };
-        Some((moment, printed))
+        Some((block_z >> 32, moment, printed))
     }
 }

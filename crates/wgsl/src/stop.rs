@@ -36,6 +36,7 @@ pub enum StopReason {
     WideAtomic,
     PrivateString,
     Gamma,
+    DoubleRange,
 }
 
 impl StopReason {
@@ -57,6 +58,7 @@ impl StopReason {
             Self::WideAtomic => message!("gpu-stop-wide-atomic"),
             Self::PrivateString => message!("gpu-stop-private-string"),
             Self::Gamma => message!("gpu-stop-gamma"),
+            Self::DoubleRange => message!("gpu-stop-double-range"),
         }
     }
 

@@ -59,6 +59,8 @@ fn clippy(shell: &mut Shell) -> Result<()> {
 
 fn rust(shell: &mut Shell) -> Result<()> {
     browser::software_gpu(shell)?;
+    // Without this, the tests that need an adapter pass when there is none.
+    shell.export("LANELAB_REQUIRE_GPU", "1");
     shell.run("cargo", &["test", "--locked", "--workspace", "--no-fail-fast"])
 }
 

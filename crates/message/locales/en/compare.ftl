@@ -37,3 +37,4 @@ cli-at-line = Line { $line }: { $reason }
 cli-ran-on-simulator = { $kernel } ran on the simulator, not on the GPU. { $reason }
 cli-no-shader = { $kernel } has no shader. { $reason }
 cli-no-kernels = The program has no kernel.
+gpu-reduced-precision = { $kernel } calls double-precision math functions such as exp or sin, which the GPU computes to only about 7 digits. The simulator computes all 16.

@@ -34,6 +34,7 @@ gpu-stop-device-heap = The kernel calls malloc, free, new or delete, and WebGPU 
 gpu-stop-wide-atomic = WebGPU's atomics are 32 bits wide. Of the others, only an integer atomicAdd whose result is not used can be built from them.
 gpu-stop-private-string = printf was given a pointer into shared or local memory, which the host cannot read from a GPU.
 gpu-stop-gamma = The gamma functions have no WGSL version.
+gpu-stop-double-range = A double-precision math function met a value outside the range where the GPU's single precision can stand in for it.
 
 ## What CUDA leaves open
 

@@ -37,3 +37,4 @@ cli-at-line = 第 { $line } 行：{ $reason }
 cli-ran-on-simulator = { $kernel } 是在模拟器上而不是在 GPU 上运行的。{ $reason }
 cli-no-shader = { $kernel } 没有着色器。{ $reason }
 cli-no-kernels = 程序中没有核函数。
+gpu-reduced-precision = { $kernel } 调用了 exp、sin 之类的双精度数学函数，GPU 只能算到约 7 位有效数字。模拟器会算出全部 16 位。

@@ -34,6 +34,7 @@ gpu-stop-device-heap = 核函数调用了 malloc、free、new 或 delete，而 W
 gpu-stop-wide-atomic = WebGPU 的原子操作只有 32 位。其他宽度中，只有不使用返回值的整数 atomicAdd 能由它们构造出来。
 gpu-stop-private-string = 传给 printf 的指针指向共享内存或局部内存，主机无法从 GPU 读取它们。
 gpu-stop-gamma = 伽马函数没有 WGSL 版本。
+gpu-stop-double-range = 某个双精度数学函数遇到的数值超出了 GPU 能用单精度代替它的范围。
 
 ## What CUDA leaves open
 

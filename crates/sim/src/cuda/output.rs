@@ -27,6 +27,8 @@ struct Record {
 pub struct DeviceOutput {
     records: VecDeque<Record>,
     size: u64,
+    /// Every call of `printf` since the last wait, including those that the ring has dropped.
+    calls: u64,
 }
 
 impl Record {
@@ -36,9 +38,20 @@ impl Record {
 }
 
 impl Machine {
+    /// How often kernels have called `printf` since the host last waited.
+    pub fn print_count(&self) -> u64 {
+        self.cuda.output.calls
+    }
+
+    /// The text of the latest of those calls, oldest first.
+    pub fn held_prints(&self) -> impl DoubleEndedIterator<Item = &[u8]> {
+        self.cuda.output.records.iter().filter(|record| record.channel == Channel::Stdout).map(|record| &*record.bytes)
+    }
+
     pub(super) fn hold_print(&mut self, print: &Print) {
         let (bytes, warning) = render(print);
         self.span = print.span;
+        self.cuda.output.calls += 1;
         warning.into_iter().for_each(|warning| self.warn(warning));
         self.hold(Record { channel: Channel::Stdout, bytes, span: print.span });
     }

@@ -14,6 +14,7 @@ use lanelab_ir::{
     Access, Builtin, Callee, DeviceCall, Expr, ExprKind, Extent, FileId, Function, FunctionId, GlobalId, Module,
     SlotId, Space, Span, Stmt, StmtKind,
 };
+use lanelab_optimize::Optimizer;
 
 pub use self::exits::{Exit, early_exits, exits};
 pub use self::spaces::{Instance, InstanceKey, Pointers, Spaces};
@@ -86,7 +87,7 @@ impl<'m> Program<'m> {
             shared_bytes: 0,
             main_file: spans.filter(|&span| !module.sources.is_library(span)).map(|span| span.file).min(),
         };
-        program.add(kernel, None, &mut BTreeSet::new());
+        program.add(&prepare::optimizer(module), kernel, None, &mut BTreeSet::new());
         program.place_shared_variables(dynamic_shared_bytes);
         program
     }
@@ -131,16 +132,22 @@ impl<'m> Program<'m> {
         }
     }
 
-    fn add(&mut self, id: FunctionId, caller_line: Option<u32>, begun: &mut BTreeSet<FunctionId>) {
+    fn add(
+        &mut self,
+        optimizer: &Optimizer,
+        id: FunctionId,
+        caller_line: Option<u32>,
+        begun: &mut BTreeSet<FunctionId>,
+    ) {
         if !begun.insert(id) {
             return;
         }
-        let function = prepare::function(self.module, id);
+        let function = prepare::function(self.module, optimizer, id);
         let line = self.line(function.span).or(caller_line);
         let mut frame_end = 0;
         each_stmt(&function.body, &mut |stmt| {
             if let StmtKind::Call { callee: Callee::Direct(callee), .. } = stmt.kind {
-                self.add(callee, self.line(stmt.span).or(line), begun);
+                self.add(optimizer, callee, self.line(stmt.span).or(line), begun);
                 frame_end = frame_end.max(self.routines.get(&callee).map_or(0, |routine| routine.frame_end));
             }
         });

@@ -1,12 +1,26 @@
 //! Rewrites a function into the shapes that WGSL has.
 
 use lanelab_ir::{
-    Body, BranchOrigin, Builtin, Callee, CompareOp, DeviceCall, Expr, ExprKind, Function, FunctionId, FunctionKind,
-    LocalId, Module, Scalar, Span, Stmt, StmtKind,
+    Body, BranchOrigin, Builtin, Callee, CompareOp, DataType, DeviceCall, Expr, ExprKind, Function, FunctionId,
+    FunctionKind, LocalId, Module, Scalar, Span, Stmt, StmtKind,
 };
+use lanelab_optimize::Optimizer;
 
-pub fn function(module: &Module, id: FunctionId) -> Function {
-    let mut function = module.functions[id].clone();
+/// The learner's functions stay functions, unless inlining one lets a struct live in variables and not in memory.
+pub fn optimizer(module: &Module) -> Optimizer {
+    Optimizer::inlining(module, |module, function| {
+        let stands_for_an_object = |&param: &LocalId| match &function.locals[param].variable {
+            Some(variable) => {
+                variable.name == "this" || matches!(module.data_types[variable.ty], DataType::Reference(_))
+            }
+            None => function.locals[param].ty == Scalar::Ptr,
+        };
+        module.sources.is_library(function.span) || function.params.iter().any(stands_for_an_object)
+    })
+}
+
+pub fn function(module: &Module, optimizer: &Optimizer, id: FunctionId) -> Function {
+    let mut function = optimizer.function(module, id).clone();
     let mut body = std::mem::take(&mut function.body);
     Rewriter { module, caller: &function }.body(&mut body);
     Function { body, ..function }

@@ -21,7 +21,7 @@ impl FunctionWriter<'_> {
                 convert(Code::call("unsupported_value", reason), Scalar::F32, expr.ty)
             }
             _ if ty == Scalar::F32 => self.single_precision(intrinsic, values),
-            _ if ty == Scalar::F64 => self.double_precision(intrinsic, values),
+            _ if ty == Scalar::F64 => self.double_precision(intrinsic, values, self.blame(expr.span)),
             _ => integer(intrinsic, ty, expr.ty, values),
         }
     }
@@ -49,15 +49,18 @@ impl FunctionWriter<'_> {
         Code::call(function, values)
     }
 
-    fn double_precision(&mut self, intrinsic: Intrinsic, values: Vec<Code>) -> Code {
+    fn double_precision(&mut self, intrinsic: Intrinsic, values: Vec<Code>, line: Code) -> Code {
         use Intrinsic::*;
         match intrinsic {
             Min | Max | Abs | Floor | Ceil | Trunc | Round | Rint | CopySign | Fma | Fmod | Remainder | Sqrt
             | Rsqrt => Code::call(format_args!("{intrinsic}_f64"), values),
             _ => {
-                self.out.approximates = true;
-                let singles = values.into_iter().map(|value| convert(value, Scalar::F64, Scalar::F32)).collect();
-                convert(self.single_precision(intrinsic, singles), Scalar::F32, Scalar::F64)
+                self.out.reduces_doubles = true;
+                // Rounding a larger angle would move it by a noticeable part of a turn.
+                let limit = Code::atom(if matches!(intrinsic, Sin | Cos | Tan) { "1024.0" } else { "3e38" });
+                let reduce = |value| Code::call("reduced_precision", [value, limit.clone(), line.clone()]);
+                let result = self.single_precision(intrinsic, values.into_iter().map(reduce).collect());
+                Code::call("reduced_result", [result, line])
             }
         }
     }

@@ -25,9 +25,9 @@ impl FunctionWriter<'_> {
             return self.out.lines.line(format_args!("{};", Code::call(store, [address, value])));
         }
         let store = Code::call(store, [self.bind("place", address), self.bind("value", value)]);
-        self.out.lines.line("syncthreads(); // Lanes stay in step around a volatile store.");
+        self.out.lines.line("wait_for_workgroup(); // Lanes stay in step around a volatile store.");
         self.out.lines.line(format_args!("if is_active() {{ {store}; }}"));
-        self.out.lines.line("syncthreads();");
+        self.out.lines.line("wait_for_workgroup();");
     }
 
     /// With no source, fills with zeros.

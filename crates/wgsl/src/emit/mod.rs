@@ -51,7 +51,8 @@ pub fn shader(program: &Program<'_>, block: BlockShape, target: &Target) -> (Sha
         follows_pointers: output.follows_pointers,
         cooperates: program.cooperates(),
         rounds: output.rounds,
-        approximates: output.approximates,
+        approximates: output.approximates || output.reduces_doubles,
+        reduces_doubles: output.reduces_doubles,
         prints: output.prints,
         print_levels: program.entry().effects.print_levels,
     };
@@ -103,6 +104,7 @@ struct Output {
     follows_pointers: bool,
     rounds: bool,
     approximates: bool,
+    reduces_doubles: bool,
     prints: Vec<PrintStatement>,
     places: u32,
 }

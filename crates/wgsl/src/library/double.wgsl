@@ -49,11 +49,11 @@ fn less_equal_f64(a: F64, b: F64) -> bool {
 }
 
 fn min_f64(a: F64, b: F64) -> F64 {
-    return select(b, a, less_f64(a, b) | is_nan_f64(b));
+    return select(b, a, less_f64(a, b) | is_nan_f64(b) | (equal_f64(a, b) & is_negative_64(a)));
 }
 
 fn max_f64(a: F64, b: F64) -> F64 {
-    return select(b, a, less_f64(b, a) | is_nan_f64(b));
+    return select(b, a, less_f64(b, a) | is_nan_f64(b) | (equal_f64(a, b) & is_negative_64(b)));
 }
 
 // A magnitude of digits * 2^exponent.
@@ -147,19 +147,27 @@ fn i32_from_f64(a: F64) -> i32 {
     return i32(negate_64_if(min_u64(whole_part_f64(a), limit), is_negative_64(a)).x);
 }
 
-fn add_f64(a: F64, b: F64) -> F64 {
+// The sum of two finite numbers before it is rounded, and a number with its sign.
+struct UnroundedSum {
+    size: Scaled,
+    sign: F64,
+}
+
+fn unrounded_sum(a: F64, b: F64) -> UnroundedSum {
     let swap = less_u64(abs_f64(a), abs_f64(b));
-    let large = select(a, b, swap);
-    let small = select(b, a, swap);
-    let subtracts = is_negative_64(a ^ b);
-    if !is_finite_f64(large) {
-        return select(large, NAN_F64, subtracts && !is_finite_f64(small));
-    }
-    let x = unpack_f64(large);
-    let y = unpack_f64(small);
+    let x = unpack_f64(select(a, b, swap));
+    let y = unpack_f64(select(b, a, swap));
     let aligned = shr_sticky(y.digits, u32(x.exponent - y.exponent) + 1u);
-    let sum = add_64(shr_u64(x.digits, 1u), negate_64_if(aligned, subtracts));
-    return pack_f64(select(large, a & b, is_zero_64(sum)), sum, x.exponent + 1);
+    let sum = add_64(shr_u64(x.digits, 1u), negate_64_if(aligned, is_negative_64(a ^ b)));
+    return UnroundedSum(Scaled(sum, x.exponent + 1), select(select(a, b, swap), a & b, is_zero_64(sum)));
+}
+
+fn add_f64(a: F64, b: F64) -> F64 {
+    if !is_finite_f64(a) || !is_finite_f64(b) {
+        return select(select(a, b, less_u64(abs_f64(a), abs_f64(b))), NAN_F64, all(a == negate_f64(b)));
+    }
+    let sum = unrounded_sum(a, b);
+    return pack_f64(sum.sign, sum.size.digits, sum.size.exponent);
 }
 
 fn sub_f64(a: F64, b: F64) -> F64 {
@@ -323,4 +331,20 @@ fn remainder_f64(a: F64, b: F64) -> F64 {
         rest = select(rest, sub_f64(rest, size), less_equal_f64(size, add_f64(rest, rest)));
     }
     return select(rest, negate_f64(rest), is_negative_64(a));
+}
+
+// Double-precision math functions such as exp() are computed in single precision, for arguments below `limit`.
+fn reduced_precision(a: F64, limit: f32, line: u32) -> f32 {
+    let single = f32_from_f64(a);
+    if !is_finite_f32(single) || abs(single) > limit || (abs(single) < 1.2e-38 && !is_zero_f64(a)) {
+        stop_launch(STOP_DOUBLE_RANGE, line);
+    }
+    return single;
+}
+
+fn reduced_result(a: f32, line: u32) -> F64 {
+    if !is_finite_f32(a) {
+        stop_launch(STOP_DOUBLE_RANGE, line);
+    }
+    return f64_from_f32(a);
 }

@@ -43,7 +43,11 @@ fn fast_divide_f32(a: f32, b: f32) -> f32 {
 
 // For a software adapter, whose own fma may round twice.
 fn fma_f32(a: f32, b: f32, c: f32) -> f32 {
-    return f32_from_f64(add_f64(mul_f64(f64_from_f32(a), f64_from_f32(b)), f64_from_f32(c)));
+    if !is_finite_f32(a) || !is_finite_f32(b) || !is_finite_f32(c) {
+        return select(a * b + c, c, is_finite_f32(a) && is_finite_f32(b));
+    }
+    let sum = unrounded_sum(mul_f64(f64_from_f32(a), f64_from_f32(b)), f64_from_f32(c));
+    return bitcast<f32>(round_scaled(sum.size.digits, sum.size.exponent, 23u, 127).x | (sum.sign.y & 0x80000000u));
 }
 
 fn min_f32(a: f32, b: f32) -> f32 {

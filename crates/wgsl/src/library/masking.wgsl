@@ -59,9 +59,16 @@ fn block_in_time(line: u32) -> bool {
     return workgroupUniformLoad(&block_repeats) != 0u;
 }
 
-fn syncthreads() {
+fn wait_for_workgroup() {
     workgroupBarrier();
     storageBarrier();
+}
+
+var<private> barriers_passed: u32;
+
+fn syncthreads() {
+    barriers_passed += u32(is_active());
+    wait_for_workgroup();
 }
 
 var<private> barriers_walked: u32;

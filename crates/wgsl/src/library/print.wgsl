@@ -27,7 +27,7 @@ fn begin_printf(statement: u32, values: u32) {
     print_cursor = start;
     print_value(U64(thread_rank, statement));
     print_value(blockIdx.xy);
-    print_value(U64(blockIdx.z, 0u));
+    print_value(U64(blockIdx.z, barriers_passed));
     for (var level = PRINT_LEVELS; level > 0u; level--) {
         print_value(print_moment[level - 1u].yx);
     }

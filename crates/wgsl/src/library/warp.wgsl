@@ -50,7 +50,7 @@ fn activemask() -> u32 {
 
 fn syncwarp(mask: u32, line: u32) {
     meet_lanes(mask, line);
-    syncthreads();
+    wait_for_workgroup();
 }
 
 // The lanes that voted yes, and those that voted no.

@@ -1,0 +1,165 @@
+//! Every operation on every type, against the IR's own definition of it.
+
+use lanelab_ir::{BinaryOp, CompareOp, Expr, ExprKind, Intrinsic, Scalar, UnaryOp, eval};
+use strum::IntoEnumIterator;
+
+use crate::kernel::{OPERANDS, node, operand, run, shader};
+
+const TYPES: [Scalar; 11] = {
+    use Scalar::*;
+    [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64]
+};
+
+/// `None` where C leaves the result undefined.
+fn expected(expr: &Expr, row: &[u64; OPERANDS]) -> Option<u64> {
+    let values: Vec<_> = match &expr.kind {
+        ExprKind::Load(address, _) => match address.kind {
+            ExprKind::Member { offset, .. } => return Some(expr.ty.truncate(row[offset as usize / 8])),
+            _ => unreachable!(),
+        },
+        _ => expr.operands().map(|operand| expected(operand, row)).collect::<Option<_>>()?,
+    };
+    Some(match &expr.kind {
+        ExprKind::Const(bits) => *bits,
+        ExprKind::Unary(op, _) => eval::unary(*op, expr.ty, values[0]),
+        ExprKind::Binary(op, ..) => eval::binary(*op, expr.ty, values[0], values[1])?,
+        ExprKind::Compare(op, a, _) => eval::compare(*op, a.ty, values[0], values[1]).into(),
+        ExprKind::Convert(a) => eval::convert(a.ty, expr.ty, values[0]),
+        ExprKind::Intrinsic(op, args) => eval::intrinsic(*op, args[0].ty, expr.ty, &values),
+        _ => unreachable!(),
+    })
+}
+
+/// Floats may be off by `tolerance` of their size; with none, only a NaN's bits are free.
+fn check(exprs: &[Expr], rows: &[[u64; OPERANDS]], tolerance: f64) {
+    let Some(mut gpu) = crate::gpu() else { return };
+    let mut failures = Vec::new();
+    // Software drivers take far longer over one large shader than over several small ones.
+    for exprs in exprs.chunks(8) {
+        let shader = shader(&gpu, exprs);
+        let results = run(&mut gpu, &shader, exprs.len(), rows).unwrap_or_else(|error| panic!("{}", error.message()));
+        let statements = shader.listing.code.lines().filter(|line| line.starts_with("    store_"));
+        for (column, (expr, statement)) in exprs.iter().zip(statements).enumerate() {
+            let wrong = rows.iter().zip(&results).find_map(|(row, results)| {
+                let (want, got) = (expected(expr, row)?, results[column]);
+                let [a, b] = [want, got].map(|bits| eval::float(expr.ty, bits));
+                let near = a.is_nan() && b.is_nan() || (a - b).abs() < tolerance * a.abs();
+                (want != got && !(expr.ty.is_float() && near))
+                    .then(|| format!("{row:x?} gives {got:#x}, not {want:#x}"))
+            });
+            failures.extend(wrong.map(|wrong| format!("{statement}\n{wrong}")));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// Every pair of `edges`, then random rows.
+fn rows(edges: &[u64], mut shape: impl FnMut(u64, u64) -> u64) -> Vec<[u64; OPERANDS]> {
+    let mut state = 0x9e37_79b9_7f4a_7c15_u64;
+    let mut random = move || {
+        state ^= state << 13;
+        state ^= state >> 7;
+        state ^= state << 17;
+        state
+    };
+    let pairs = edges.iter().flat_map(|&a| edges.iter().map(move |&b| [a, b]));
+    let mut rows: Vec<_> = pairs.map(|[a, b]| [a, b, edges[random() as usize % edges.len()]]).collect();
+    rows.extend((0..2000).map(|_| [(); OPERANDS].map(|()| shape(random(), random()))));
+    rows
+}
+
+fn intrinsic(op: Intrinsic, ty: Scalar, result: Scalar) -> Expr {
+    use Intrinsic::*;
+    let count = match op {
+        Fma => 3,
+        Min | Max | MultiplyHigh | CopySign | Fmod | Remainder | Hypot | Pow | Atan2 | FastPow | FastDivide => 2,
+        _ => 1,
+    };
+    node(result, ExprKind::Intrinsic(op, (0..count).map(|column| operand(ty, column)).collect()))
+}
+
+fn binary(op: BinaryOp, ty: Scalar, right: Expr) -> Expr {
+    node(ty, ExprKind::Binary(op, operand(ty, 0).into(), right.into()))
+}
+
+/// Comparisons, and conversions to every type.
+fn common(ty: Scalar) -> Vec<Expr> {
+    use CompareOp::*;
+    let compare = |op| node(Scalar::Bool, ExprKind::Compare(op, operand(ty, 0).into(), operand(ty, 1).into()));
+    let convert = |to| node(to, ExprKind::Convert(operand(ty, 0).into()));
+    [Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual]
+        .map(compare)
+        .into_iter()
+        .chain(TYPES.map(convert))
+        .collect()
+}
+
+#[test]
+fn integers_are_exact() {
+    use BinaryOp::*;
+    use Intrinsic::{Abs, FirstSet, LeadingZeros, Max, Min, MultiplyHigh, PopCount, ReverseBits};
+    let mut exprs: Vec<_> = [Scalar::I8, Scalar::U16].into_iter().flat_map(common).collect();
+    for ty in [Scalar::I32, Scalar::U32, Scalar::I64, Scalar::U64] {
+        let constant = |ty, bits| Expr::constant(ty, Default::default(), bits);
+        exprs.extend(common(ty));
+        exprs.extend(
+            [Add, Subtract, Multiply, Divide, Remainder, And, Or, Xor].map(|op| binary(op, ty, operand(ty, 1))),
+        );
+        exprs.extend([ShiftLeft, ShiftRight].map(|op| binary(op, ty, operand(Scalar::U32, 1))));
+        exprs.extend([binary(Divide, ty, constant(ty, 1 << 24)), binary(Remainder, ty, constant(ty, 0))]);
+        exprs.push(binary(ShiftLeft, ty, constant(Scalar::U32, 40)));
+        exprs.extend([UnaryOp::Negate, UnaryOp::Not].map(|op| node(ty, ExprKind::Unary(op, operand(ty, 0).into()))));
+        exprs.extend([Min, Max, Abs, ReverseBits, MultiplyHigh].map(|op| intrinsic(op, ty, ty)));
+        exprs.extend([PopCount, LeadingZeros, FirstSet].map(|op| intrinsic(op, ty, Scalar::I32)));
+    }
+    let edges =
+        [0, 1, 2, 7, 31, 32, 33, 63, 64, 0x80, 1 << 31, 1 << 32, (1 << 53) + 1, (1 << 60) + (1 << 36) + 1, 1 << 63];
+    let edges: Vec<_> = edges.into_iter().flat_map(|edge: u64| [edge, !edge]).collect();
+    check(&exprs, &rows(&edges, |bits, shift| ((bits as i64) >> (shift % 64)) as u64), 0.0);
+}
+
+#[test]
+fn doubles_are_exact() {
+    use Intrinsic::*;
+    let ty = Scalar::F64;
+    let mut exprs = common(ty);
+    let arithmetic = [BinaryOp::Add, BinaryOp::Subtract, BinaryOp::Multiply, BinaryOp::Divide];
+    exprs.extend(arithmetic.map(|op| binary(op, ty, operand(ty, 1))));
+    let exact = [Min, Max, Abs, Floor, Ceil, Trunc, Round, Rint, CopySign, Fma, Fmod, Remainder, Sqrt, Rsqrt];
+    exprs.extend(exact.map(|op| intrinsic(op, ty, ty)));
+    let small =
+        [0.0, 5e-324, 1e-310, f64::MIN_POSITIVE, 1e-46, 1e-40, 0.1, 0.5, 1.0, 1.0 + f64::EPSILON, 1.5, 2.5, 3.0];
+    let large =
+        [2147483648.0, 4294967296.0, 4503599627370497.0, 9.3e18, 2e19, 3.5e38, f64::MAX, f64::INFINITY, f64::NAN];
+    let edges: Vec<_> =
+        small.into_iter().chain(large).flat_map(|edge: f64| [edge.to_bits(), (-edge).to_bits()]).collect();
+    // Mostly of similar sizes and with few digits, so that sums cancel and round to even.
+    let random = |bits: u64, choice: u64| match choice % 4 {
+        0 => bits,
+        _ => (bits & 0x800f_ffff_ffff_ffff | (1000 + choice / 4 % 64) << 52) & u64::MAX << (choice / 256 % 52),
+    };
+    check(&exprs, &rows(&edges, random), 0.0);
+}
+
+#[test]
+fn floats_convert_compare_and_round_exactly() {
+    use Intrinsic::*;
+    let mut exprs = common(Scalar::F32);
+    let exact = [Abs, Floor, Ceil, Trunc, Round, Rint, CopySign, Fma, Fmod, Remainder];
+    exprs.extend(exact.map(|op| intrinsic(op, Scalar::F32, Scalar::F32)));
+    let edges = [0.0, 0.49999997, 0.5, 1.5, 2.5, 8388609.0, 2147483648.0, 4294967296.0, 1e19, f32::INFINITY, f32::NAN];
+    let edges: Vec<_> =
+        edges.into_iter().flat_map(|edge: f32| [edge, -edge]).map(|edge| edge.to_bits().into()).collect();
+    check(&exprs, &rows(&edges, |bits, choice| bits & 0x807f_ffff | (110 + choice % 50) << 23), 0.0);
+}
+
+#[test]
+fn math_functions_are_accurate() {
+    use Intrinsic::*;
+    let functions = Intrinsic::iter().skip_while(|&op| op != Sqrt).take_while(|&op| op != Tgamma);
+    let exprs: Vec<_> = functions.chain([Min, Max]).map(|op| intrinsic(op, Scalar::F32, Scalar::F32)).collect();
+    let edges = [1e-4, 0.25, 0.999, 1.0, 2.0, 3.0, 8.0].into_iter().flat_map(|edge: f32| [edge, -edge]);
+    let bits = |value: f32| u64::from(value.to_bits());
+    let random = |random: u64, _| bits((random % 16_001) as f32 / 1000.0 - 8.0005);
+    check(&exprs, &rows(&edges.map(bits).collect::<Vec<_>>(), random), 2e-5);
+}
