@@ -1,34 +1,39 @@
 //! Text to preprocessing tokens. Nothing is an error yet, since the text may lie in a skipped `#if`.
 
+use std::borrow::Cow;
+
 use bumpalo::Bump;
 use lanelab_ir::{FileId, Span};
 
-use crate::text::{is_blank, is_unusual_space};
+use crate::text::{Joined, is_blank};
 use crate::token::{Kind, Token};
 
-/// The tokens of `text`, without an end marker. A comment that is never closed is a stray token.
-pub(crate) fn tokens<'a>(text: &'a str, file: FileId, arena: &'a Bump) -> Vec<Token<'a>> {
-    let joined = Joined::new(text, arena);
-    let mut tokens = Vec::with_capacity(text.len() / 5);
+/// The tokens of `original`, without an end marker. A comment that is never closed is a stray token.
+pub(crate) fn tokens<'a>(original: &'a str, file: FileId, arena: &'a Bump) -> Vec<Token<'a>> {
+    let keep = |text: &Cow<'a, str>| match text {
+        Cow::Borrowed(text) => *text,
+        Cow::Owned(text) => arena.alloc_str(text),
+    };
+    let joined = Joined::code(original);
+    let (text, mut tokens) = (keep(&joined.text), Vec::with_capacity(original.len() / 5));
     let (mut at, mut starts_line, mut follows_space) = (0, true, false);
-    while at < joined.text.len() {
-        let rest = &joined.text[at..];
-        let (piece, length) = match fence_length(rest) {
-            Some(length) if starts_line => (Piece::Space, length),
-            _ => piece(rest),
-        };
+    while at < text.len() {
+        let rest = &text[at..];
+        let fence = if starts_line { fence_length(rest) } else { None };
+        let (piece, length) = fence.map_or_else(|| piece(rest), |length| (Piece::Space, length));
         match piece {
             Piece::Newline => (starts_line, follows_space) = (true, true),
             Piece::Space | Piece::Comment => follows_space = true,
             Piece::Token(kind) => {
-                let (start, end) = (joined.original(at), joined.original(at + length - 1) + 1);
+                let written = joined.original(at..at + length);
+                let span = Span { file, start: written.start as u32, end: written.end as u32 };
                 let spelling = match kind {
                     Kind::Punct => without_digraph(&rest[..length]),
-                    // A raw string keeps its backslashes and line breaks.
-                    Kind::String if is_raw_string(rest) => &text[start..end],
+                    // A string keeps its invisible characters, and a raw one its continuations too.
+                    Kind::String if is_raw_string(rest) => &original[written],
+                    Kind::String if written.len() != length => keep(&Joined::literal(&original[written]).text),
                     _ => &rest[..length],
                 };
-                let span = Span { file, start: start as u32, end: end as u32 };
                 tokens.push(Token { starts_line, follows_space, ..Token::new(kind, spelling, span) });
                 (starts_line, follows_space) = (false, false);
             }
@@ -36,36 +41,6 @@ pub(crate) fn tokens<'a>(text: &'a str, file: FileId, arena: &'a Bump) -> Vec<To
         at += length;
     }
     tokens
-}
-
-/// Text with its continued lines joined.
-struct Joined<'a> {
-    text: &'a str,
-    /// From each offset of `text` on, how many bytes have been removed before it.
-    removed: Vec<(usize, usize)>,
-}
-
-impl<'a> Joined<'a> {
-    fn new(original: &'a str, arena: &'a Bump) -> Self {
-        let (mut text, mut removed, mut copied) = (String::new(), Vec::new(), 0);
-        for (at, _) in original.match_indices('\\') {
-            if let Some(rest) = original[at + 1..].trim_start_matches(is_blank).strip_prefix('\n') {
-                text.push_str(&original[copied..at]);
-                copied = original.len() - rest.len();
-                removed.push((text.len(), copied - text.len()));
-            }
-        }
-        if removed.is_empty() {
-            return Self { text: original, removed };
-        }
-        text.push_str(&original[copied..]);
-        Self { text: arena.alloc_str(&text), removed }
-    }
-
-    fn original(&self, offset: usize) -> usize {
-        let passed = self.removed.partition_point(|&(from, _)| from <= offset);
-        offset + passed.checked_sub(1).map_or(0, |last| self.removed[last].1)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,7 +69,7 @@ pub(crate) fn piece(text: &str) -> (Piece, usize) {
         bytes => match (punctuator_length(bytes), word_length(text)) {
             (Some(length), _) => token((Kind::Punct, length)),
             (None, 0) => match text.chars().next() {
-                Some(c) if is_unusual_space(c) => (Piece::Space, c.len_utf8()),
+                Some(c) if is_blank(c) => (Piece::Space, c.len_utf8()),
                 c => token((Kind::Stray, c.map_or(1, char::len_utf8))),
             },
             (None, length) => token(word_or_prefixed_literal(text, length)),

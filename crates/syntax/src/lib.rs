@@ -18,7 +18,9 @@ use bumpalo::Bump;
 use lanelab_ir::{Diagnostic, SourceMap};
 
 use crate::ast::TranslationUnit;
-pub use crate::text::decode;
+use crate::preprocess::Preprocessed;
+use crate::text::damage::{self, Cause};
+pub use crate::text::{decode, repair};
 
 /// Errors after this many are mostly echoes of the earlier ones.
 const MAX_ERRORS: usize = 20;
@@ -55,13 +57,36 @@ pub struct Parsed {
 /// Parses the file `main` after the prelude. It is the first file added to `sources`.
 pub fn parse(main: &str, files: &dyn Files, options: &Options, sources: &mut SourceMap) -> Parsed {
     let arena = Bump::new();
-    let preprocessed = preprocess::run(main, files, options, sources, &arena);
-    let mut diagnostics = preprocessed.diagnostics;
+    let mut preprocessed = preprocess::run(main, files, options, sources, &arena);
+    let mut diagnostics = std::mem::take(&mut preprocessed.diagnostics);
     // What follows a missing header or a broken macro would only give misleading errors.
     let unit = if diagnostics.iter().any(Diagnostic::is_error) {
         TranslationUnit::default()
     } else {
         parse::run(&preprocessed.tokens, &preprocessed.packing, &mut diagnostics)
     };
+    let damage = damage_reports(&preprocessed, sources, diagnostics.iter().any(Diagnostic::is_error));
+    // Damage is the cause of whatever else went wrong.
+    let diagnostics = if damage.is_empty() { diagnostics } else { damage };
     Parsed { unit, diagnostics, depends_on_arch: preprocessed.depends_on_arch }
+}
+
+/// Whether [`repair`] would take away the cause of `diagnostic`.
+pub fn is_repairable(diagnostic: &Diagnostic) -> bool {
+    diagnostic.message.id.starts_with("syntax-damage-")
+}
+
+fn damage_reports(preprocessed: &Preprocessed, sources: &SourceMap, has_errors: bool) -> Vec<Diagnostic> {
+    let reports = preprocessed.files.iter().flat_map(|&file| {
+        let text = &sources.file(file).text;
+        let is_skipped =
+            |span| preprocessed.skipped.iter().any(|&branch| branch.to(span) == branch && branch.file == file);
+        let mut found = damage::find(text);
+        // Damage that does no harm, as in a macro that is never used, is let be. But `a &lt; b` parses.
+        found.retain(|it| (has_errors || it.cause == Cause::Entity) && !is_skipped(it.span(file)));
+        let mut numbers = 0..;
+        found.retain(|it| it.cause != Cause::LineNumber || numbers.next() == Some(0));
+        found.into_iter().map(move |it| it.diagnostic(file, text))
+    });
+    reports.take(MAX_ERRORS).collect()
 }

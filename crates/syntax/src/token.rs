@@ -24,11 +24,13 @@ pub(crate) struct Token<'a> {
     pub follows_space: bool,
     /// Met inside the expansion of the macro that it names, so never to be expanded.
     pub is_painted: bool,
+    /// Written in one of lanelab's headers, wherever a macro has taken it since.
+    pub is_library: bool,
 }
 
 impl<'a> Token<'a> {
     pub fn new(kind: Kind, text: &'a str, span: Span) -> Self {
-        Self { kind, text, span, starts_line: false, follows_space: false, is_painted: false }
+        Self { kind, text, span, starts_line: false, follows_space: false, is_painted: false, is_library: false }
     }
 
     pub fn end(span: Span) -> Self {

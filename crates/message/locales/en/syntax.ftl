@@ -68,3 +68,16 @@ syntax-feature-header = the { $library } header `{ $name }`
 syntax-feature-pack = `#pragma pack` with an alignment other than 1
 syntax-feature-wide-strings = wide strings
 syntax-feature-attribute = the attribute `{ $name }`
+
+## Damage from copying
+
+syntax-damage-character = `{ $found }` is { $name } ({ $code }), which C++ does not read. It should be `{ $right }`.
+syntax-damage-entity = `{ $found }` is how a web page spells `{ $right }`. In code it should be `{ $right }`.
+syntax-damage-backslash = This backslash is doubled (`\\`). One `\` continues a line.
+syntax-damage-line-numbers = These are line numbers, copied along with the code. They should be removed.
+syntax-an-en-dash = an en dash
+syntax-an-em-dash = an em dash
+syntax-a-typographic-dash = a typographic dash or minus sign
+syntax-a-curly-quote = a curly quote
+syntax-a-full-width-character = a full-width character
+syntax-a-typographic-symbol = a typographic symbol

@@ -65,3 +65,16 @@ syntax-feature-header = {" "}{ $library } 的头文件 `{ $name }`
 syntax-feature-pack = 对齐值不是 1 的 `#pragma pack`
 syntax-feature-wide-strings = 宽字符串
 syntax-feature-attribute = 属性 `{ $name }`
+
+## Damage from copying
+
+syntax-damage-character = `{ $found }` 是{ $name }（{ $code }），C++ 不认识它。应改为 `{ $right }`。
+syntax-damage-entity = `{ $found }` 是网页里 `{ $right }` 的转义写法。在代码里应写成 `{ $right }`。
+syntax-damage-backslash = 这里的反斜杠重复了（`\\`）。续行只需要一个 `\`。
+syntax-damage-line-numbers = 这些是随代码一起复制过来的行号，应当删去。
+syntax-an-en-dash = 连接号（en dash）
+syntax-an-em-dash = 破折号
+syntax-a-typographic-dash = 排版用的横线或减号
+syntax-a-curly-quote = 弯引号
+syntax-a-full-width-character = 全角字符
+syntax-a-typographic-symbol = 排版符号

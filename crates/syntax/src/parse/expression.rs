@@ -280,6 +280,9 @@ impl<'a> Parser<'_, 'a> {
     /// launch = "<<<" assignment,+ ">>>" arguments
     fn launch(&mut self, kernel: Box<Expr>) -> Parse<ExprKind> {
         self.skip(self.launch_opener().unwrap_or_default());
+        if matches!(self.closing_chevrons(), Some(1 | 2)) {
+            return Err(self.error(self.since(kernel.span), message!("syntax-launch-chevrons")));
+        }
         let config = self.with_angles(false, |this| this.separated(Self::initializer_clause))?;
         if !self.eat_all(&[">", ">", ">"]) {
             return Err(self.error(self.since(kernel.span), message!("syntax-launch-chevrons")));

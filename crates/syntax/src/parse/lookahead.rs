@@ -1,6 +1,8 @@
 //! Questions about the tokens ahead, answered without building anything. They settle nearly all of C++'s
 //! ambiguities, so that little has to be tried and taken back.
 
+use std::ops::Range;
+
 use super::Parser;
 use super::name::NameUse;
 use super::scope::{GLOBAL, Meaning, Wanted, Within};
@@ -64,6 +66,33 @@ impl Parser<'_, '_> {
         None
     }
 
+    fn has_logic(&self, mut range: Range<usize>) -> bool {
+        range.any(|at| matches!(self.text(at), "&&" | "||") && self.is_ident(at + 1))
+    }
+
+    /// How many `>` come before the arguments of what looks like a launch.
+    pub(super) fn closing_chevrons(&self) -> Option<usize> {
+        let (mut at, mut run, mut longest) = (self.position, 0, None);
+        while !matches!(self.text(at), ";" | ")" | "}" | "") {
+            if run > 0 && self.text(at) == "(" {
+                longest = longest.max(Some(run));
+            }
+            run = if self.text(at) == ">" { run + 1 } else { 0 };
+            at = self.after_group(at).unwrap_or(at + 1);
+        }
+        longest
+    }
+
+    /// Whether the statement here is a function and then `<<` where `<<<` was meant.
+    pub(super) fn at_short_launch(&self) -> bool {
+        let is_short = |name: NameAhead| {
+            name.meaning == Meaning::ValueTemplate
+                && self.text(name.end) == "<<"
+                && self.launch_opener_at(name.end).is_none()
+        };
+        self.name_ahead(self.position).is_some_and(is_short) && self.closing_chevrons().is_some()
+    }
+
     fn may_be_template(&self, at: usize) -> bool {
         let name = self.text(at);
         let is_no_variable = || self.scopes.find(Within::Here, name, Wanted::Any) != Meaning::Variable;
@@ -95,6 +124,10 @@ impl Parser<'_, '_> {
             (Meaning::Variable, NameUse::Expression) => false,
             (Meaning::Unknown, NameUse::Expression) => self.scopes.is_member_template(name) && is_called(),
             (Meaning::Undeclared, NameUse::Expression) if within == Within::Here => is_called(),
+            // `i < n && j > k` is no template just because `i` is misspelt.
+            (Meaning::Undeclared, _) if within == Within::Here => {
+                self.after_angles(at + 1).is_some_and(|end| !self.has_logic(at..end))
+            }
             _ => follower().is_some(),
         };
         (meaning, has_arguments)

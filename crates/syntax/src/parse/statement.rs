@@ -109,6 +109,9 @@ impl Parser<'_, '_> {
             let mut decls = Vec::new();
             return self.declaration(&mut decls).map(|()| StmtKind::Decls(decls));
         }
+        if self.at_short_launch() {
+            return Err(self.error(self.span(), message!("syntax-launch-chevrons")));
+        }
         let value = self.expression()?;
         self.semicolon().map(|()| StmtKind::Expr(value))
     }

@@ -30,9 +30,9 @@ impl<'a> Preprocessor<'a, '_> {
         evaluator.whole().map_err(|(span, message)| self.error(span, message)).unwrap_or(false)
     }
 
-    pub(super) fn is_defined(&mut self, name: &str) -> bool {
-        self.note_use(name);
-        self.macros.contains_key(name) || is_feature_test(name)
+    pub(super) fn is_defined(&mut self, name: &Token) -> bool {
+        self.note_use(name.text);
+        self.macros.get(name).is_some() || is_feature_test(name.text)
     }
 
     /// Answers `defined` or `__has_include` and its kin, reading the operand.
@@ -51,7 +51,7 @@ impl<'a> Preprocessor<'a, '_> {
             },
         };
         Some(match (word.text, &operand[..]) {
-            ("defined", [name @ Token { kind: Kind::Ident, .. }]) => self.is_defined(name.text),
+            ("defined", [name @ Token { kind: Kind::Ident, .. }]) => self.is_defined(name),
             ("defined", _) => {
                 self.error(word.span, message!("syntax-expected-macro-name"));
                 false

@@ -37,7 +37,7 @@ impl<'a> Preprocessor<'a, '_> {
             "define" => self.define(rest, span),
             "undef" => {
                 if let Some(name) = self.macro_name(rest, span) {
-                    self.macros.remove(name);
+                    self.macros.set(&name, None);
                 }
             }
             "if" | "ifdef" | "ifndef" => self.open_conditional(name.text, rest, span),
@@ -54,18 +54,18 @@ impl<'a> Preprocessor<'a, '_> {
         }
     }
 
-    fn macro_name(&mut self, tokens: &[Token<'a>], directive: Span) -> Option<&'a str> {
+    fn macro_name(&mut self, tokens: &[Token<'a>], directive: Span) -> Option<Token<'a>> {
         let name = tokens.first().filter(|name| name.kind == Kind::Ident);
         if name.is_none() {
             self.error(tokens.first().map_or(directive, |token| token.span), message!("syntax-expected-macro-name"));
         }
-        name.map(|name| name.text)
+        name.copied()
     }
 
     fn define(&mut self, tokens: &[Token<'a>], directive: Span) {
         let Some(name) = self.macro_name(tokens, directive) else { return };
         match Macro::parse(&tokens[1..]) {
-            Ok(definition) => drop(self.macros.insert(name, Rc::new(definition))),
+            Ok(definition) => self.macros.set(&name, Some(Rc::new(definition))),
             Err((span, message)) => self.error(span, message),
         }
     }
@@ -92,7 +92,7 @@ impl<'a> Preprocessor<'a, '_> {
 
     fn test(&mut self, directive: &str, tokens: &[Token<'a>], span: Span) -> bool {
         if directive.ends_with("def") {
-            self.macro_name(tokens, span).is_some_and(|name| self.is_defined(name) != directive.ends_with("ndef"))
+            self.macro_name(tokens, span).is_some_and(|name| self.is_defined(&name) != directive.ends_with("ndef"))
         } else {
             self.condition(tokens, span)
         }
@@ -103,7 +103,10 @@ impl<'a> Preprocessor<'a, '_> {
         let Some(file) = self.open.last_mut() else { return };
         file.conditionals.push(conditional);
         if !is_live {
-            file.next += branch_length(&file.tokens[file.next..]);
+            let rest = &file.tokens[file.next..];
+            let branch = &rest[..branch_length(rest)];
+            self.output.skipped.extend(branch.first().zip(branch.last()).map(|(first, last)| first.span.to(last.span)));
+            file.next += branch.len();
         }
     }
 
@@ -140,16 +143,14 @@ impl<'a> Preprocessor<'a, '_> {
         match words[..] {
             ["once"] => drop(self.included_once.insert(span.file)),
             ["pack", "(", ref arguments @ .., ")"] => self.pack(arguments, span),
-            ["push_macro", "(", name, ")"] => {
-                let name = name.trim_matches('"');
-                self.pushed_macros.push((name, self.macros.get(name).cloned()));
+            ["push_macro", "(", _, ")"] => {
+                let name = unquoted(tokens[2]);
+                self.pushed_macros.push((name.text, self.macros.get(&name).cloned()));
             }
-            ["pop_macro", "(", name, ")"] => {
-                let latest = self.pushed_macros.iter().rposition(|(pushed, _)| *pushed == name.trim_matches('"'));
-                match latest.map(|index| self.pushed_macros.remove(index)) {
-                    Some((name, Some(definition))) => drop(self.macros.insert(name, definition)),
-                    Some((name, None)) => drop(self.macros.remove(name)),
-                    None => {}
+            ["pop_macro", "(", _, ")"] => {
+                let name = unquoted(tokens[2]);
+                if let Some(latest) = self.pushed_macros.iter().rposition(|(pushed, _)| *pushed == name.text) {
+                    self.macros.set(&name, self.pushed_macros.remove(latest).1);
                 }
             }
             _ => {}
@@ -171,6 +172,10 @@ impl<'a> Preprocessor<'a, '_> {
         };
         packing.changes.push((here, is_packed));
     }
+}
+
+fn unquoted(string: Token) -> Token {
+    Token { text: string.text.trim_matches('"'), ..string }
 }
 
 /// How many tokens come before the `#elif`, `#else` or `#endif` that ends a branch.

@@ -90,7 +90,7 @@ impl<'a> Preprocessor<'a, '_> {
         if token.kind != Kind::Ident || token.is_painted {
             return None;
         }
-        let definition = self.macros.get(token.text)?;
+        let definition = self.macros.get(token)?;
         token.is_painted = definition.is_active.get();
         (!token.is_painted).then(|| Rc::clone(definition))
     }

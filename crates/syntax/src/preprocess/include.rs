@@ -5,11 +5,15 @@ use std::rc::Rc;
 use lanelab_ir::{Diagnostic, FileId, FileOrigin, Span};
 use lanelab_message::message;
 
+use super::predefined::COMMAND_LINE;
 use super::{OpenFile, Preprocessor, libraries};
 use crate::lex;
 use crate::token::{Kind, Token, spell};
 
 const MAX_INCLUDE_DEPTH: usize = 200;
+
+/// The part of the C++ library that nvcc makes visible unasked. Only a program that says `std` pays for it.
+const IMPLICIT_STD: &str = "lanelab/std_implicit.h";
 
 struct Header {
     path: String,
@@ -83,17 +87,27 @@ impl<'a> Preprocessor<'a, '_> {
         if self.included_once.contains(&id) {
             return;
         }
-        if self.open.len() == MAX_INCLUDE_DEPTH {
+        if self.open.len() >= MAX_INCLUDE_DEPTH {
             return self.stop(from, message!("syntax-include-too-deep", name = self.sources.file(id).name.as_str()));
         }
-        let mut cost = 0;
-        let tokens =
-            self.lexed.entry(id).and_modify(|again| cost = again.len()).or_insert_with(|| {
-                lex::tokens(self.arena.alloc_str(&self.sources.file(id).text), id, self.arena).into()
-            });
-        let tokens = Rc::clone(tokens);
+        let known = self.lexed.get(&id).cloned();
+        let tokens = known.clone().unwrap_or_else(|| self.lex(id));
+        let says_std = known.is_none() && tokens.iter().any(|token| !token.is_library && token.text == "std");
         self.open.push(OpenFile { id, tokens, next: 0, conditionals: Vec::new(), presumed_name: None, line_shift: 0 });
-        self.spend(cost, from);
+        self.spend(known.map_or(0, |again| again.len()), from);
+        if says_std && let Some(implicit) = self.find_bundled(IMPLICIT_STD) {
+            self.open_file(implicit, from);
+        }
+    }
+
+    fn lex(&mut self, id: FileId) -> Rc<[Token<'a>]> {
+        let file = self.sources.file(id);
+        let is_library = file.origin == FileOrigin::Library && file.name != COMMAND_LINE;
+        self.output.files.extend((file.origin == FileOrigin::User).then_some(id));
+        let tokens = lex::tokens(self.arena.alloc_str(&file.text), id, self.arena);
+        let tokens: Rc<[Token]> = tokens.into_iter().map(|token| Token { is_library, ..token }).collect();
+        self.lexed.insert(id, Rc::clone(&tokens));
+        tokens
     }
 }
 

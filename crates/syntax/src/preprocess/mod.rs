@@ -7,6 +7,7 @@ mod expand;
 mod include;
 mod libraries;
 mod predefined;
+mod table;
 
 use std::rc::Rc;
 
@@ -18,6 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::definition::Macro;
 use self::directive::Conditional;
 use self::expand::Pending;
+use self::table::MacroTable;
 use crate::token::{Kind, Token};
 use crate::{Files, MAX_ERRORS, Options};
 
@@ -36,6 +38,10 @@ pub(crate) struct Preprocessed<'a> {
     pub packing: Packing,
     pub diagnostics: Vec<Diagnostic>,
     pub depends_on_arch: bool,
+    /// The user's files that were read.
+    pub files: Vec<FileId>,
+    /// The branches of conditionals that were left out.
+    pub skipped: Vec<Span>,
 }
 
 /// Where `#pragma pack(1)` holds.
@@ -67,7 +73,7 @@ pub(crate) fn run<'a>(
         lexed: FxHashMap::default(),
         included_once: FxHashSet::default(),
         open: Vec::new(),
-        macros: FxHashMap::default(),
+        macros: MacroTable::default(),
         pushed_macros: Vec::new(),
         pending: Vec::new(),
         argument_depth: 0,
@@ -89,7 +95,7 @@ struct Preprocessor<'a, 's> {
     included_once: FxHashSet<FileId>,
     /// The file being read is last.
     open: Vec<OpenFile<'a>>,
-    macros: FxHashMap<&'a str, Rc<Macro<'a>>>,
+    macros: MacroTable<'a>,
     pushed_macros: Vec<(&'a str, Option<Rc<Macro<'a>>>)>,
     /// What to read before any more of the file, last first.
     pending: Vec<Pending<'a>>,

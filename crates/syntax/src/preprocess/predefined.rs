@@ -7,16 +7,21 @@ use lanelab_ir::{FileOrigin, Span};
 use super::definition::{Computed, Form, Macro};
 use super::{CUDA_ARCH, Preprocessor};
 use crate::Options;
+use crate::token::{Kind, Token};
+
+/// The file that holds the `-D` options. It is not the user's to edit, but its macros are the program's.
+pub(super) const COMMAND_LINE: &str = "<command line>";
 
 impl Preprocessor<'_, '_> {
     /// Opens the definitions as files, so that a fault in `-D` has a place to be shown at.
     pub(super) fn predefine(&mut self, options: &Options, start: Span) {
         let computed = [("__FILE__", Computed::File), ("__LINE__", Computed::Line), ("__COUNTER__", Computed::Counter)];
         for (name, computed) in computed {
-            self.macros.insert(name, Rc::new(Macro::new(Form::Computed(computed), Vec::new())));
+            let name = Token { is_library: true, ..Token::new(Kind::Ident, name, start) };
+            self.macros.set(&name, Some(Rc::new(Macro::new(Form::Computed(computed), Vec::new()))));
         }
         let defines: String = options.defines.iter().map(|define| definition(define)).collect();
-        self.open_text("<command line>", &defines, start);
+        self.open_text(COMMAND_LINE, &defines, start);
         if let Some(arch) = options.cuda_arch {
             // Passes share the source map, where a name stands for one text.
             self.open_text(&format!("<sm_{}>", arch / 10), &definition(&format!("{CUDA_ARCH}={arch}")), start);

@@ -1,15 +1,20 @@
 //! Text as people bring it: in any common encoding, and marked by the pages that it was copied from.
 
+pub(crate) mod damage;
 mod encoding;
+mod joined;
+mod line_numbers;
 
+pub use damage::repair;
 pub use encoding::decode;
+pub(crate) use joined::Joined;
 
-/// A space that editors and web pages put in unseen: no-break, zero-width, ideographic, or a byte order mark.
-pub(crate) fn is_unusual_space(c: char) -> bool {
-    !c.is_ascii() && (c.is_whitespace() || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'))
+/// A character that takes no room on the screen, so that code reads as if it were not there.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202c}' | '\u{2060}' | '\u{feff}')
 }
 
-/// Any space that does not end a line.
+/// Any space that does not end a line, the no-break and ideographic ones included.
 pub(crate) fn is_blank(c: char) -> bool {
-    matches!(c, ' ' | '\t' | '\r' | '\x0b' | '\x0c') || is_unusual_space(c)
+    c != '\n' && (c.is_whitespace() || is_invisible(c))
 }

@@ -6,6 +6,8 @@ mod grammar;
 mod limits;
 mod preprocessor;
 mod print;
+mod properties;
+mod text;
 
 use std::collections::BTreeMap;
 

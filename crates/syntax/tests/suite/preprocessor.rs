@@ -114,3 +114,18 @@ fn what_a_macro_produces_has_the_span_of_its_use() {
     let outcome = parse("#define DECLARE(name) int name;\n  DECLARE(x)");
     assert_eq!(outcome.sources.text(outcome.parsed.unit.decls.last().unwrap().span), "DECLARE(x)");
 }
+
+#[test]
+fn the_programs_macros_do_not_reach_the_bundled_headers() {
+    let source = "#define T 1\n#define size 2\n#undef NULL\n#include <vector>\nint x = T + NULL;";
+    assert_eq!(parse(source).tree(), "let x: int = (1 + NULL);");
+    let asserts = |before: &str| last_decl(&format!("{before}#include <cassert>\nvoid f() {{ assert(checked); }}"));
+    assert!(asserts("").contains("checked") && !asserts("#define NDEBUG\n").contains("checked"));
+}
+
+#[test]
+fn only_a_program_that_says_std_gets_the_implicit_library() {
+    let size = |source| parse(source).parsed.unit.decls.len();
+    assert!(size("int std;") > size("int x;"));
+    assert_eq!(last_decl("void f() { std::pair<int, int>(x); }"), "fn f() -> void { let x: std::pair<int, int>; }");
+}
