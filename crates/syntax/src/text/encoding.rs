@@ -1,5 +1,5 @@
-use chardetng::EncodingDetector;
-use encoding_rs::{BIG5, Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{BIG5, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// The text of a source file in any common encoding, without a byte order mark and with `\n` ending each line.
 pub fn decode(bytes: &[u8]) -> String {
@@ -29,12 +29,20 @@ fn is_nearly_utf8(bytes: &[u8]) -> bool {
 }
 
 fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new();
+    const ENOUGH_TO_TELL: usize = 12;
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    let guess = detector.guess(None, false);
-    // A few Chinese characters can pass for another script. That matters where one ends in the byte of `\`, which
-    // would join the next line to a comment.
+    let guess = detector.guess(None, Utf8Detection::Deny);
+    // A few Chinese characters can pass for another script, and Chinese is what our learners are likeliest to write.
+    let is_doubtful =
+        ![WINDOWS_1252, BIG5].contains(&guess) && bytes.iter().filter(|byte| !byte.is_ascii()).count() < ENOUGH_TO_TELL;
+    // The second byte of one can be that of `\`, which would otherwise join the next line to a comment.
     let ends_line = bytes.windows(3).any(|it| !it[0].is_ascii() && matches!(it[1..], [b'\\', b'\r' | b'\n']));
-    let fits = |encoding: &&Encoding| encoding.decode_without_bom_handling_and_without_replacement(bytes).is_some();
-    [BIG5, GBK].into_iter().filter(|_| ends_line && guess.is_single_byte()).find(fits).unwrap_or(guess)
+    if ends_line && (is_doubtful || guess.is_single_byte()) {
+        BIG5
+    } else if is_doubtful {
+        detector.guess(Some(b"cn"), Utf8Detection::Deny)
+    } else {
+        guess
+    }
 }

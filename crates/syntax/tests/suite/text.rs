@@ -30,7 +30,7 @@ fn legacy_encodings_are_recognised() {
         (BIG5, "配置記憶體成功"),
         (BIG5, "成功"),
         (BIG5, "許"),
-        (SHIFT_JIS, "スレッドの表"),
+        (SHIFT_JIS, "スレッドごとの計算結果の表"),
         (WINDOWS_1251, "каждый поток считает один элемент"),
         (WINDOWS_1252, "tamaño del búfer"),
     ];
