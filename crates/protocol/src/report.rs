@@ -22,6 +22,8 @@ pub struct Report {
 
 impl Report {
     pub const MAX_LAUNCHES: usize = 256;
+    /// Launches after this many have no `block_sms` and no `votes`.
+    pub const MAX_DETAILED_LAUNCHES: usize = 32;
 
     /// Why the program did not run to its end.
     pub fn error(&self) -> Option<&Diagnostic> {

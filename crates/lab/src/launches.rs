@@ -1,0 +1,102 @@
+//! Keeps what the views and the exercises need to know about each launch.
+
+use std::collections::BTreeMap;
+
+use lanelab_engine::{Observer, WarpId};
+use lanelab_ir::{Span, WarpOp};
+use lanelab_protocol::{Launch, Rejection, Report, Vote, VoteKind};
+
+use crate::Program;
+
+#[derive(Clone)]
+pub(crate) struct Launches {
+    program: Program,
+    /// By index, which is not the order in which they run.
+    kept: BTreeMap<u64, Launch>,
+    count: u64,
+    /// Started and not finished; the last is the one that runs.
+    running: Vec<u64>,
+}
+
+impl Launches {
+    pub fn new(program: &Program) -> Self {
+        Self { program: program.clone(), kept: BTreeMap::new(), count: 0, running: Vec::new() }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    pub fn start(&mut self, launch: &lanelab_sim::Launch) {
+        self.add(launch, None);
+        self.running.push(launch.index);
+    }
+
+    pub fn finish(&mut self, launch: &lanelab_sim::Launch) {
+        self.running.retain(|&index| index != launch.index);
+    }
+
+    pub fn add(&mut self, launch: &lanelab_sim::Launch, rejection: Option<Rejection>) {
+        self.count = self.count.max(launch.index + 1);
+        if launch.index < Report::MAX_LAUNCHES as u64 {
+            let kept = Launch {
+                kernel: self.program.module.functions[launch.kernel].name.clone(),
+                place: self.program.sources.place(launch.span),
+                grid: launch.grid,
+                block: launch.block,
+                shared_bytes: launch.shared_bytes,
+                rejection,
+                block_sms: Vec::new(),
+                votes: Vec::new(),
+                vote_count: 0,
+            };
+            self.kept.insert(launch.index, kept);
+        }
+    }
+
+    /// The running launch, if it is one whose warps are worth an observer.
+    pub fn watched(&mut self) -> Option<&mut Launch> {
+        self.kept.get_mut(self.running.last().filter(|&&index| index < Report::MAX_DETAILED_LAUNCHES as u64)?)
+    }
+
+    pub fn report(&self) -> Vec<Launch> {
+        let mut launches: Vec<_> = self.kept.values().cloned().collect();
+        launches.iter_mut().for_each(|launch| keep_first(&mut launch.votes));
+        launches
+    }
+}
+
+fn keep_first(votes: &mut Vec<Vote>) {
+    votes.sort_by_key(|vote| (vote.block, vote.warp));
+    votes.truncate(Launch::MAX_VOTES);
+}
+
+impl Observer for Launches {
+    fn block_started(&mut self, block: u64, sm: u32) {
+        if let Some(launch) = self.watched() {
+            launch.block_sms.resize(launch.grid.count().min(Launch::MAX_BLOCKS as u64) as usize, None);
+            if let Some(slot) = usize::try_from(block).ok().and_then(|block| launch.block_sms.get_mut(block)) {
+                *slot = Some(sm);
+            }
+        }
+    }
+
+    fn collective(&mut self, WarpId { block, warp }: WarpId, span: Span, op: WarpOp, lanes: u32, result: u32) {
+        let kind = match op {
+            WarpOp::ActiveMask => VoteKind::ActiveMask,
+            WarpOp::Ballot => VoteKind::Ballot,
+            WarpOp::Any => VoteKind::Any,
+            WarpOp::All => VoteKind::All,
+            WarpOp::Uniform => VoteKind::Uniform,
+            _ => return,
+        };
+        let line = self.program.sources.line(span);
+        if let Some(launch) = self.watched() {
+            launch.vote_count += 1;
+            launch.votes.push(Vote { kind, line, block, warp, lanes, result });
+            if launch.votes.len() == 2 * Launch::MAX_VOTES {
+                keep_first(&mut launch.votes);
+            }
+        }
+    }
+}

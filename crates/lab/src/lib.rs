@@ -1,0 +1,83 @@
+//! The one pipeline: compiles a [`Project`], runs it, and says what happened in the plain data of
+//! [`lanelab_protocol`].
+//!
+//! [`answer`] is all that a worker needs, and [`run()`] all that a grader needs. A [`Run`] gives control at each step.
+
+mod launches;
+mod output;
+mod program;
+mod run;
+mod sources;
+
+use lanelab_protocol::{Diagnostic, Ending, Output, Project, Reply, Report, Request, Severity};
+pub use lanelab_syntax::decode;
+
+pub use crate::program::{Compiled, Program, compile, compile_with};
+pub use crate::run::{Run, Step};
+pub use crate::sources::Sources;
+
+/// Enough for any exercise, and a few seconds' work at most: for runs that nobody is watching.
+pub const DEFAULT_MAX_STEPS: u64 = 200_000_000;
+
+/// Does what a request asks, and hands over each reply as soon as it is ready.
+pub async fn answer(request: Request, mut reply: impl FnMut(Reply)) {
+    match request {
+        Request::Compile(project) => reply(Reply::Compiled(compile(&project).diagnostics)),
+        Request::Run { project, max_steps } => {
+            let report = run_and_watch(&project, max_steps, |run| reply(Reply::Progress(run.progress())));
+            reply(Reply::Finished(report));
+        }
+        Request::Gpu(_) => {}
+    }
+}
+
+/// Compiles a project and runs it to its end, or for `max_steps` instructions.
+pub fn run(project: &Project, max_steps: Option<u64>) -> Report {
+    run_and_watch(project, max_steps, |_| {})
+}
+
+fn run_and_watch(project: &Project, max_steps: Option<u64>, mut on_pause: impl FnMut(&mut Run)) -> Report {
+    let mut run = match start(project, max_steps) {
+        Ok(run) => run,
+        Err(refusal) => return *refusal,
+    };
+    loop {
+        match run.step() {
+            Step::Paused => on_pause(&mut run),
+            Step::Ended(_) => return run.report(),
+            _ => {}
+        }
+    }
+}
+
+/// A run that records all that a report can hold, or the report of a project that cannot run.
+fn start(project: &Project, max_steps: Option<u64>) -> Result<Run, Box<Report>> {
+    let Compiled { mut diagnostics, program, .. } = compile(project);
+    match program.as_ref().map(Run::new) {
+        Some(Ok(run)) => return Ok(run.with_max_steps(max_steps).recording_warps()),
+        Some(Err(refusal)) => diagnostics.push(Diagnostic::new(Severity::Error, None, refusal)),
+        None => {}
+    }
+    Err(Box::new(Report {
+        device: project.device.clone(),
+        ending: Ending::NotCompiled,
+        diagnostics,
+        output: Output::default(),
+        launches: Vec::new(),
+        launch_count: 0,
+    }))
+}
+
+/// Calls `work` on a stack that is deep enough for the most deeply nested program that the compiler accepts.
+///
+/// In wasm the linker sets the size of the only stack.
+pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    const BYTES: usize = if cfg!(debug_assertions) { 128 << 20 } else { 16 << 20 };
+    if cfg!(target_family = "wasm") {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(BYTES).spawn_scoped(scope, work);
+        thread.expect("the system can start a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

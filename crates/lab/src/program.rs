@@ -1,0 +1,105 @@
+//! From a project to something that can run.
+
+use std::sync::Arc;
+
+use lanelab_device::{Capability, Device};
+use lanelab_front::Options;
+use lanelab_ir::Module;
+use lanelab_message::{Message, message};
+use lanelab_protocol::{Diagnostic, Project, Severity};
+use lanelab_sim::Config;
+
+use crate::{Sources, with_deep_stack};
+
+pub struct Compiled {
+    pub diagnostics: Vec<Diagnostic>,
+    pub sources: Sources,
+    /// Present exactly when no diagnostic is an error.
+    pub program: Option<Program>,
+}
+
+/// A compiled project, with the card, seed and arguments that it runs with.
+#[derive(Clone)]
+pub struct Program {
+    pub(crate) module: Arc<Module>,
+    pub(crate) config: Config,
+    pub(crate) input: String,
+    pub(crate) sources: Sources,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+impl Program {
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+}
+
+/// Finds a file that a project includes but does not hold.
+type ReadFile<'a> = &'a (dyn Fn(&str) -> Option<String> + Sync);
+
+struct Files<'a> {
+    project: &'a Project,
+    elsewhere: ReadFile<'a>,
+}
+
+impl lanelab_syntax::Files for Files<'_> {
+    fn read(&self, path: &str) -> Option<String> {
+        let own = self.project.files.iter().find(|file| file.name == path);
+        own.map(|file| file.text.clone()).or_else(|| (self.elsewhere)(path))
+    }
+}
+
+pub fn compile(project: &Project) -> Compiled {
+    compile_with(project, &|_| None)
+}
+
+/// Compiles a project whose headers may lie elsewhere, such as on a disk.
+pub fn compile_with(project: &Project, elsewhere: ReadFile) -> Compiled {
+    let (device, architecture) = match target(project) {
+        Ok(target) => target,
+        Err(refusal) => {
+            let diagnostics = vec![Diagnostic::new(Severity::Error, None, refusal)];
+            return Compiled { diagnostics, sources: Sources::default(), program: None };
+        }
+    };
+    let options = Options {
+        defines: project.flags.defines.clone(),
+        include_dirs: project.flags.include_dirs.clone(),
+        arch: architecture.unwrap_or(device.limits.capability).cuda_arch(),
+        fmad: project.flags.fmad,
+        fast_math: project.flags.fast_math,
+    };
+    let compilation =
+        with_deep_stack(|| lanelab_front::compile(project.main_name(), &Files { project, elsewhere }, &options));
+
+    let sources = Sources::new(compilation.sources);
+    let diagnostics: Vec<_> = compilation.diagnostics.into_iter().map(|found| sources.diagnostic(found)).collect();
+    let program = compilation.module.map(|module| Program {
+        module: Arc::new(module),
+        config: Config {
+            device: *device,
+            seed: project.seed,
+            arguments: [executable(project)].into_iter().chain(project.arguments.iter().cloned()).collect(),
+            architecture,
+        },
+        input: project.input.clone(),
+        sources: sources.clone(),
+        warnings: diagnostics.clone(),
+    });
+    Compiled { diagnostics, sources, program }
+}
+
+/// The card to run as, and the architecture to build for if it is not the card's.
+fn target(project: &Project) -> Result<(&'static Device, Option<Capability>), Message> {
+    if project.files.is_empty() {
+        return Err(message!("lab-no-files"));
+    }
+    let named = project.flags.arch.as_deref().filter(|name| !matches!(*name, "native" | "all" | "all-major"));
+    Ok((Device::find(&project.device)?, named.map(str::parse).transpose()?))
+}
+
+/// `argv[0]`: `./saxpy` for `examples/saxpy.cu`, so that output does not depend on where the file is.
+fn executable(project: &Project) -> String {
+    let file = project.main_name().rsplit('/').next().unwrap_or_default();
+    format!("./{}", file.rsplit_once('.').map_or("a.out", |(stem, _)| stem))
+}

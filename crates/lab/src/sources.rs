@@ -1,0 +1,46 @@
+//! From the compiler's byte spans to the lines and columns of replies.
+
+use std::sync::Arc;
+
+use lanelab_ir::{SourceMap, Span};
+use lanelab_protocol::{Diagnostic, Fix, Note, Place, Position, Severity};
+
+/// Every file that a compilation read, lanelab's own headers too.
+#[derive(Clone, Debug, Default)]
+pub struct Sources(Arc<SourceMap>);
+
+impl Sources {
+    pub(crate) fn new(map: SourceMap) -> Self {
+        Self(Arc::new(map))
+    }
+
+    /// The text of the file that a [`Place`] names.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.0.files().find(|file| file.name == name).map(|file| &*file.text)
+    }
+
+    pub(crate) fn line(&self, span: Span) -> u32 {
+        self.0.line(span)
+    }
+
+    pub(crate) fn place(&self, span: Span) -> Place {
+        let file = self.0.file(span.file);
+        let position = |offset| {
+            let lanelab_ir::Position { line, column } = file.position(offset);
+            Position { line, column }
+        };
+        Place { file: file.name.clone(), start: position(span.start), end: position(span.end.max(span.start)) }
+    }
+
+    pub(crate) fn diagnostic(&self, diagnostic: lanelab_ir::Diagnostic) -> Diagnostic {
+        let note =
+            |note: lanelab_ir::Note| Note { place: note.span.map(|span| self.place(span)), message: note.message };
+        Diagnostic {
+            severity: if diagnostic.is_error() { Severity::Error } else { Severity::Warning },
+            place: Some(self.place(diagnostic.span)),
+            message: diagnostic.message,
+            notes: diagnostic.notes.into_iter().map(note).collect(),
+            fix: diagnostic.fix.map(|fix| Fix { place: self.place(fix.span), replacement: fix.replacement }),
+        }
+    }
+}

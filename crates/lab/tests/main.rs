@@ -1,0 +1,122 @@
+//! From source text to the reports that the page and the course read.
+
+use std::pin::pin;
+use std::task::{Context, Waker};
+
+use lanelab_protocol::{Dim3, Ending, File, Launch, Output, Position, Project, Reply, Report, Request, VoteKind};
+
+fn run(source: &str) -> Report {
+    lanelab_lab::run(&Project::new(source), Some(lanelab_lab::DEFAULT_MAX_STEPS))
+}
+
+fn replies(request: Request) -> Vec<Reply> {
+    let mut replies = Vec::new();
+    let answer = lanelab_lab::answer(request, |reply| replies.push(reply));
+    assert!(pin!(answer).poll(&mut Context::from_waker(Waker::noop())).is_ready());
+    replies
+}
+
+#[test]
+fn reports_each_vote_by_block_and_warp() {
+    let report = run("__global__ void vote() {
+        unsigned present = __activemask();
+        __ballot_sync(present, threadIdx.x % 2 == 0);
+    }
+    int main() { vote<<<2, 40>>>(); return cudaDeviceSynchronize(); }");
+    assert_eq!(report.ending, Ending::Exited { status: 0 }, "{:?}", report.diagnostics);
+    let [launch] = &report.launches[..] else { panic!("one launch") };
+    assert_eq!((launch.kernel.as_str(), launch.place.start.line, launch.block), ("vote", 5, 40.into()));
+    let votes: Vec<_> =
+        launch.votes.iter().map(|vote| (vote.block, vote.warp, vote.kind, vote.line, vote.result)).collect();
+    let of_block = |block| {
+        [
+            (block, 0, VoteKind::ActiveMask, 2, u32::MAX),
+            (block, 0, VoteKind::Ballot, 3, 0x5555_5555),
+            (block, 1, VoteKind::ActiveMask, 2, 0xff),
+            (block, 1, VoteKind::Ballot, 3, 0x55),
+        ]
+    };
+    assert_eq!(votes, [of_block(0), of_block(1)].concat());
+}
+
+#[test]
+fn reports_the_sm_that_each_block_saw() {
+    let source = r#"__managed__ unsigned sms[50];
+    __global__ void place() { unsigned sm; asm("mov.u32 %0, %%smid;" : "=r"(sm)); sms[blockIdx.x] = sm; }
+    int main() { place<<<50, 32>>>(); cudaDeviceSynchronize(); for (unsigned sm : sms) printf("%u\n", sm); }"#;
+    let placement = |seed| {
+        let report = lanelab_lab::run(&Project { seed, device: "k20".into(), ..Project::new(source) }, None);
+        let printed: Vec<_> = report.output.stdout().lines().map(|line| line.parse().ok()).collect();
+        assert_eq!((printed.len(), &printed), (50, &report.launches[0].block_sms));
+        printed
+    };
+    assert_eq!(placement(1), placement(1));
+    assert_ne!(placement(1), placement(2));
+}
+
+#[test]
+fn a_rejected_launch_keeps_its_turn_and_names_the_limit() {
+    let report = run("__global__ void k() {} int main() { k<<<1, 8>>>(); k<<<1, dim3(32, 32, 2)>>>(); }");
+    let [accepted, rejected] = &report.launches[..] else { panic!("two launches") };
+    assert_eq!((&accepted.rejection, rejected.block), (&None, Dim3::new(32, 32, 2)));
+    let rejection = rejected.rejection.as_ref().unwrap();
+    assert_eq!((rejection.code, rejection.name.as_str()), (1, "cudaErrorInvalidValue"));
+    assert!(rejection.reason.to_string().contains("the limit is 1024"));
+}
+
+#[test]
+fn a_large_run_gives_a_small_report() {
+    let report = run("__global__ void k() { __ballot_sync(1, 1); }
+    int main() { k<<<5000, 1>>>(); for (int i = 0; i < 300; i++) k<<<1, 1>>>(); cudaDeviceSynchronize(); }");
+    assert_eq!((report.launches.len(), report.launch_count), (Report::MAX_LAUNCHES, 301));
+    let first = &report.launches[0];
+    assert_eq!((first.block_sms.len(), first.vote_count), (Launch::MAX_BLOCKS, 5000));
+    assert!(first.votes.iter().map(|vote| vote.block).eq(0..Launch::MAX_VOTES as u64));
+}
+
+#[test]
+fn a_long_run_streams_its_output_and_stops_at_the_limit() {
+    let project = Project::new("int main() {\n puts(\"线程\");\n for (volatile long i = 0;; i++);\n}");
+    let mut replies = replies(Request::Run { project, max_steps: Some(5_000_000) });
+    let Some(Reply::Finished(report)) = replies.pop() else { panic!("a report comes last") };
+    assert_eq!(report.ending, Ending::Stopped);
+    assert_eq!(report.error().unwrap().place.as_ref().unwrap().start.line, 3);
+
+    let mut streamed = Output::default();
+    for reply in &replies {
+        let Reply::Progress(progress) = reply else { panic!("only progress comes before it") };
+        assert_eq!(progress.place.as_ref().unwrap().start.line, 3);
+        streamed.append(&progress.output);
+    }
+    assert_eq!((streamed.stdout().as_str(), &streamed), ("线程\n", &report.output));
+}
+
+#[test]
+fn a_project_brings_its_headers_arguments_and_input() {
+    let source = r#"#include "sizes.h"
+    int main(int argc, char **argv) { int n; while (scanf("%d", &n) == 1) printf("%s %s %d;", argv[0], argv[1], n * N); }"#;
+    let mut project = Project { arguments: vec!["big".into()], input: "1 2".into(), ..Project::new(source) };
+    project.files.push(File { name: "sizes.h".into(), text: "#define N 40".into() });
+    assert_eq!(lanelab_lab::run(&project, None).output.stdout(), "./main big 40;./main big 80;");
+}
+
+#[test]
+fn a_diagnostic_counts_columns_in_characters() {
+    let mut project = Project::new("#include \"k.cuh\"\nint main() { return f(); }");
+    project.files.push(File { name: "k.cuh".into(), text: "\nint f() { /* 注释 */ return missing; }".into() });
+    let [Reply::Compiled(diagnostics)] = &replies(Request::Compile(project))[..] else { panic!("one reply") };
+    let place = diagnostics[0].place.as_ref().unwrap();
+    let at = |column| Position { line: 2, column };
+    assert_eq!((place.file.as_str(), place.start, place.end), ("k.cuh", at(27), at(34)));
+}
+
+#[test]
+fn what_cannot_run_says_why() {
+    let unknown_card = Project { device: "h1000".into(), ..Project::new("int main() {}") };
+    for (project, id) in
+        [(unknown_card, "device-unknown"), (Project::default(), "lab-no-files"), (Project::new(""), "run-no-main")]
+    {
+        let report = lanelab_lab::run(&project, None);
+        assert_eq!((report.ending, &*report.error().unwrap().message.id), (Ending::NotCompiled, id));
+    }
+}
