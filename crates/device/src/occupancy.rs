@@ -57,6 +57,16 @@ impl Occupancy {
         f64::from(self.warps_per_sm) / f64::from(self.max_warps_per_sm)
     }
 
+    /// The result in one sentence.
+    pub fn summary(&self) -> Message {
+        let (blocks, warps, most) = (self.blocks_per_sm, self.warps_per_sm, self.max_warps_per_sm);
+        let percent = (self.fraction() * 100.0).round() as u32;
+        match self.rejection {
+            Some(error) => message!("occupancy-none", reason = error.message()),
+            None => message!("occupancy-summary", blocks = blocks, warps = warps, most = most, percent = percent),
+        }
+    }
+
     /// The resources that have no room for one more block.
     pub fn limited_by(&self) -> impl Iterator<Item = Resource> {
         self.bounds.iter().filter(|bound| bound.blocks == Some(self.blocks_per_sm)).map(|bound| bound.resource)

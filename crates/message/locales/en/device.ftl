@@ -65,3 +65,14 @@ card-memory-clock = Memory clock
 card-memory-clock-about = Memory makes two transfers in each tick.
 card-bandwidth = Peak bandwidth
 card-bandwidth-about = 2 × memory clock × bus bits ÷ 8. Many simple kernels are limited by this, not by arithmetic.
+
+occupancy-summary = { $blocks ->
+        [one] 1 block
+       *[other] { $blocks } blocks
+    } and { $warps } of { $most } warps fit on an SM: { $percent }% occupancy.
+occupancy-none = Not even one block fits, so the launch would fail. { $reason }
+occupancy-per-block = A block takes
+occupancy-per-sm = An SM has
+occupancy-room = Blocks that fit
+occupancy-no-limit = no limit
+occupancy-binding = the limit

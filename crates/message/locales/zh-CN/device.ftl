@@ -65,3 +65,11 @@ card-memory-clock = 显存频率
 card-memory-clock-about = 每个时钟周期传输两次。
 card-bandwidth = 峰值带宽
 card-bandwidth-about = 2 × 显存频率 × 位宽 ÷ 8。许多简单的核函数受限于它，而不是运算速度。
+
+occupancy-summary = 一个 SM 能容纳 { $blocks } 个线程块，即 { $most } 个线程束中的 { $warps } 个：占用率 { $percent }%。
+occupancy-none = 连一个线程块都放不下，启动会失败。{ $reason }
+occupancy-per-block = 每个线程块占用
+occupancy-per-sm = 每个 SM 拥有
+occupancy-room = 可容纳的线程块
+occupancy-no-limit = 不限
+occupancy-binding = 瓶颈

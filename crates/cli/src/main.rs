@@ -1,0 +1,69 @@
+//! The `lanelab` command.
+
+mod console;
+mod devices;
+mod diagnostics;
+mod occupancy;
+mod program;
+mod run;
+mod status;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use lanelab_message::Language;
+
+use crate::console::{Console, Outcome, REFUSED};
+
+/// Run CUDA programs without an NVIDIA GPU, and see what their warps do.
+#[derive(Parser)]
+#[command(name = "lanelab", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object, in place of text for people
+    #[arg(long, global = true)]
+    json: bool,
+    /// The language of messages, `en` or `zh` [default: from the locale]
+    #[arg(long, global = true, value_parser = language)]
+    lang: Option<Language>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile and run a program: prints its output and exits with its status
+    Run(run::Arguments),
+    /// Work out how many blocks of a kernel fit on an SM
+    Occupancy(occupancy::Arguments),
+    /// List the cards that --device takes, or describe one
+    Devices(devices::Arguments),
+}
+
+impl Command {
+    fn execute(self, console: &Console) -> Outcome {
+        match self {
+            Self::Run(arguments) => run::execute(&arguments, console),
+            Self::Occupancy(arguments) => occupancy::execute(&arguments, console),
+            Self::Devices(arguments) => devices::execute(&arguments, console),
+        }
+    }
+}
+
+fn language(tag: &str) -> Result<Language, &'static str> {
+    Language::from_tag(tag).ok_or("lanelab speaks `en` and `zh`")
+}
+
+fn main() -> ExitCode {
+    let arguments = match Arguments::try_parse_from(program::respell_nvcc_options(std::env::args_os())) {
+        Ok(arguments) => arguments,
+        Err(usage) => {
+            // There is nowhere left to report a failure to print.
+            usage.print().ok();
+            return ExitCode::from(if usage.use_stderr() { REFUSED } else { 0 });
+        }
+    };
+    let locale = || sys_locale::get_locale().and_then(|tag| Language::from_tag(&tag));
+    let console = Console { language: arguments.lang.or_else(locale).unwrap_or_default(), json: arguments.json };
+    let outcome = lanelab_lab::with_deep_stack(|| arguments.command.execute(&console));
+    ExitCode::from(outcome.unwrap_or_else(|failure| console.fail(failure)))
+}

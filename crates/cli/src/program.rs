@@ -1,0 +1,106 @@
+//! The options of every command that takes a program.
+
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use lanelab_lab::{Program, decode};
+use lanelab_message::{Message, message};
+use lanelab_protocol::{Device, File, Flags, Project};
+
+use crate::console::{Console, Failure};
+
+/// Far more than any source file, and little enough that naming the wrong file is refused at once.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+#[derive(clap::Args)]
+pub struct ProgramArguments {
+    /// The CUDA source, or - for standard input
+    file: PathBuf,
+    /// The card to run as; `lanelab devices` lists them
+    #[arg(long, value_name = "NAME", default_value = Device::H100.id)]
+    device: String,
+    /// Picks one of the legal schedules
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    defines: Vec<String>,
+    /// Look for headers in this folder too
+    #[arg(short = 'I', value_name = "FOLDER")]
+    include_dirs: Vec<String>,
+    /// Build for this architecture, such as sm_75; nvcc's -arch works too [default: the card's]
+    #[arg(long, alias = "gpu-architecture")]
+    arch: Option<String>,
+    /// Fuse multiplies and adds, as nvcc does unless told not to [default: false]
+    #[arg(long, value_name = "true|false", hide_possible_values = true, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    fmad: Option<bool>,
+    /// Use the fast, less accurate math functions; implies --fmad
+    #[arg(long = "use_fast_math", alias = "use-fast-math")]
+    fast_math: bool,
+    /// The program's own arguments
+    #[arg(last = true, value_name = "ARGS")]
+    arguments: Vec<String>,
+}
+
+impl ProgramArguments {
+    /// Reads and compiles the program, and prints what the compiler says.
+    pub fn compile(&self, console: &Console) -> Result<Program, Failure> {
+        let compiled = lanelab_lab::compile_with(&self.project()?, &|path| read(Path::new(path)).ok());
+        compiled.diagnostics.iter().for_each(|diagnostic| console.diagnose(diagnostic, &compiled.sources));
+        compiled.program.ok_or(Failure::Reported)
+    }
+
+    fn project(&self) -> Result<Project, Message> {
+        let main = match self.file.to_string_lossy() {
+            name if name == "-" => File { name: "<stdin>".to_owned(), text: read_all("-", Ok(std::io::stdin()))? },
+            name => File { name: with_slashes(&name), text: read(&self.file)? },
+        };
+        let flags = Flags {
+            defines: self.defines.clone(),
+            include_dirs: self.include_dirs.iter().map(|folder| with_slashes(folder)).collect(),
+            arch: self.arch.clone(),
+            fmad: self.fmad.unwrap_or(self.fast_math),
+            fast_math: self.fast_math,
+        };
+        let (arguments, device) = (self.arguments.clone(), self.device.clone());
+        Ok(Project { files: vec![main], arguments, device, seed: self.seed, flags, ..Project::default() })
+    }
+}
+
+fn with_slashes(path: &str) -> String {
+    path.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// A text file in any encoding that learners bring.
+pub fn read(path: &Path) -> Result<String, Message> {
+    read_all(&path.to_string_lossy(), std::fs::File::open(path))
+}
+
+fn read_all(name: &str, reader: std::io::Result<impl Read>) -> Result<String, Message> {
+    let mut bytes = Vec::new();
+    match reader.and_then(|reader| reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
+        Err(error) => Err(message!("cli-cannot-read", file = name, reason = error.to_string())),
+        Ok(length) if length as u64 > MAX_FILE_BYTES => {
+            Err(message!("cli-file-too-large", file = name, mebibytes = MAX_FILE_BYTES >> 20))
+        }
+        Ok(_) => Ok(decode(&bytes)),
+    }
+}
+
+/// Turns nvcc's `-arch sm_75` and `-fmad false` into the usual spelling of long options.
+pub fn respell_nvcc_options(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let (mut words, mut respelled) = (words.peekable(), Vec::new());
+    while let Some(mut word) = words.next_if(|word| word != "--") {
+        let name = word.to_str().and_then(|word| word.split('=').next());
+        if matches!(name, Some("-arch" | "-fmad" | "-use_fast_math")) {
+            word = [OsString::from("-"), word].into_iter().collect();
+        }
+        if let Some(value) = words.next_if(|next| word == "--fmad" && (next == "true" || next == "false")) {
+            word.extend([OsString::from("="), value]);
+        }
+        respelled.push(word);
+    }
+    respelled.extend(words);
+    respelled
+}

@@ -1,0 +1,101 @@
+//! `lanelab run`.
+
+use std::io::{self, BufRead, Write};
+
+use lanelab_lab::{Program, Run, Step};
+use lanelab_message::{Message, message};
+use lanelab_protocol::{Channel, Ending, Progress};
+use serde_json::json;
+
+use crate::console::{Console, Outcome, REFUSED};
+use crate::program::ProgramArguments;
+use crate::status::StatusLine;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    program: ProgramArguments,
+    /// Stop after this many instructions, and say where the program was
+    #[arg(long, value_name = "N")]
+    max_steps: Option<u64>,
+}
+
+pub fn execute(arguments: &Arguments, console: &Console) -> Outcome {
+    let program = arguments.program.compile(console)?;
+    let mut run = Run::new(&program)?.with_max_steps(arguments.max_steps);
+    let mut terminal = Terminal::new(&program, console);
+    let ending = loop {
+        let step = run.step();
+        if let Some(ending) = terminal.attend(&mut run, step)? {
+            break ending;
+        }
+    };
+    if console.json {
+        let diagnostics: Vec<_> = run.report().diagnostics.iter().map(|found| console.diagnostic_json(found)).collect();
+        let output = String::from_utf8_lossy(&terminal.captured);
+        console.print_json(&json!({ "output": output, "status": exit_status(ending), "diagnostics": diagnostics }))?;
+    }
+    Ok(exit_status(ending))
+}
+
+pub fn exit_status(ending: Ending) -> u8 {
+    match ending {
+        // As on Linux, only the low byte gets out.
+        Ending::Exited { status } | Ending::Crashed { status } => status as u8,
+        Ending::Stopped | Ending::NotCompiled => REFUSED,
+    }
+}
+
+/// Connects a running program to lanelab's own standard streams.
+pub struct Terminal<'a> {
+    program: &'a Program,
+    console: &'a Console,
+    status: StatusLine,
+    /// With `--json`, the program's standard output.
+    pub captured: Vec<u8>,
+}
+
+impl<'a> Terminal<'a> {
+    pub fn new(program: &'a Program, console: &'a Console) -> Self {
+        Self { program, console, status: StatusLine::new(), captured: Vec::new() }
+    }
+
+    /// Does what one step of a run asks for, and says whether it was the last.
+    pub fn attend(&mut self, run: &mut Run, step: Step) -> io::Result<Option<Ending>> {
+        match step {
+            Step::Paused | Step::LaunchReady(_) => self.status.update(|| self.console.text(&describe(&run.progress()))),
+            Step::Output { channel: Channel::Stdout, bytes } if self.console.json => self.captured.extend(bytes),
+            Step::Output { channel, bytes } => {
+                self.status.make_way(&bytes);
+                match channel {
+                    Channel::Stdout => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())?,
+                    Channel::Stderr => io::stderr().write_all(&bytes)?,
+                }
+            }
+            Step::InputNeeded => {
+                self.status.make_way(b"\n");
+                let mut line = Vec::new();
+                // To the program, input that cannot be read has ended.
+                io::stdin().lock().read_until(b'\n', &mut line).ok();
+                run.provide_input(&line);
+            }
+            Step::Diagnostic(diagnostic) => {
+                self.status.make_way(b"\n");
+                self.console.diagnose(&diagnostic, self.program.sources());
+            }
+            Step::Ended(ending) => {
+                self.status.make_way(b"\n");
+                return Ok(Some(ending));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn describe(progress: &Progress) -> Message {
+    let line = progress.place.as_ref().map_or(0, |place| place.start.line);
+    match progress.blocks {
+        Some((done, blocks)) => message!("cli-running-kernel", line = line, done = done, blocks = blocks),
+        None => message!("cli-running-host", line = line, millions = progress.steps / 1_000_000),
+    }
+}

@@ -1,0 +1,145 @@
+//! Compares the `lanelab` binary with recordings from a real GPU: one test for each case in `tests/oracle`.
+//!
+//! A case named in `tests/not-yet-passing.txt` must fail, so the list cannot go stale.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{ExitCode, Output};
+use std::time::Duration;
+
+use libtest_mimic::{Arguments, Trial};
+use serde_json::Value;
+
+const NOT_YET_PASSING: &str = include_str!("../../../tests/not-yet-passing.txt");
+/// Only there to turn a hang into a failure.
+const PATIENCE: Duration = Duration::from_secs(180);
+
+/// Nothing, or how a case differs from its recording.
+type Verdict<T = ()> = Result<T, String>;
+type Check = Box<dyn FnOnce() -> Verdict + Send>;
+type Row = BTreeMap<String, String>;
+
+fn main() -> ExitCode {
+    let cases = cases();
+    let listed: BTreeSet<_> =
+        NOT_YET_PASSING.lines().filter_map(|line| line.split('#').next()?.split_whitespace().next()).collect();
+    let unknown: Vec<_> = listed.iter().filter(|name| !cases.contains_key(**name)).collect();
+    assert!(unknown.is_empty(), "tests/not-yet-passing.txt names cases that do not exist: {unknown:?}");
+
+    let trials = cases.into_iter().map(|(name, check)| {
+        let is_listed = listed.contains(name.as_str());
+        let trial = Trial::test(name, move || match (check(), is_listed) {
+            (Ok(()), true) => Err("this passes now: remove it from tests/not-yet-passing.txt".into()),
+            (Err(miss), false) => Err(miss.into()),
+            _ => Ok(()),
+        });
+        trial.with_kind(if is_listed { "known to fail" } else { "" })
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+}
+
+fn cases() -> BTreeMap<String, Check> {
+    let mut cases = BTreeMap::<_, Check>::new();
+    let mut add = |suite: &str, source: PathBuf, check: Box<dyn FnOnce(&Path) -> Verdict + Send>| {
+        let parts = source.iter().skip(1).map(|part| part.to_string_lossy());
+        let name = [suite.into()].into_iter().chain(parts).collect::<Vec<_>>().join("/");
+        cases.insert(name.trim_end_matches(".cu").to_owned(), Box::new(move || check(&oracle().join(source))));
+    };
+    let is_source = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "cu");
+    for source in entries(Path::new("programs")).flat_map(|folder| entries(&folder)).filter(is_source) {
+        add("programs", source.clone(), Box::new(|source| same_output(source, &[])));
+        add("gpu", source, Box::new(same_on_gpu));
+    }
+    for (suite, check) in [("faults", same_finding as fn(&Path, &Row) -> Verdict), ("counters", same_counters)] {
+        for row in table(suite) {
+            add(suite, Path::new(suite).join(&row["file"]), Box::new(move |source| check(source, &row)));
+        }
+    }
+    cases
+}
+
+fn oracle() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/oracle")
+}
+
+/// What is in one of the oracle's folders.
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let (entries, folder) = (fs::read_dir(oracle().join(folder)).unwrap(), folder.to_owned());
+    entries.map(move |entry| folder.join(entry.unwrap().file_name()))
+}
+
+fn table(suite: &str) -> Vec<Row> {
+    let text = fs::read_to_string(oracle().join(suite).join("expected.tsv")).unwrap();
+    let mut rows = text.lines().map(|line| line.split('\t').map(str::to_owned));
+    let titles = rows.next().unwrap();
+    rows.map(|cells| titles.clone().zip(cells).collect()).collect()
+}
+
+fn lanelab(command: &str, source: &Path, options: &[&str]) -> Output {
+    let mut lanelab = assert_cmd::Command::new(env!("CARGO_BIN_EXE_lanelab"));
+    lanelab.arg(command).arg(source).args(options).args(["--lang", "en"]).timeout(PATIENCE).output().unwrap()
+}
+
+/// One list in a command's JSON.
+fn list(command: &str, source: &Path, field: &str) -> Verdict<Vec<Value>> {
+    let done = lanelab(command, source, &["--json"]);
+    let report = serde_json::from_slice::<Value>(&done.stdout).ok();
+    let list = report.and_then(|report| report[field].as_array().cloned());
+    list.ok_or_else(|| format!("no JSON with `{field}`\n{}", String::from_utf8_lossy(&done.stderr)))
+}
+
+fn same_output(source: &Path, options: &[&str]) -> Verdict {
+    let done = lanelab("run", source, options);
+    let status = fs::read_to_string(source.with_extension("exit")).map_or(0, |status| status.trim().parse().unwrap());
+    if done.status.code() != Some(status) {
+        return Err(format!("{}, not {status}\n{}", done.status, String::from_utf8_lossy(&done.stderr)));
+    }
+    let recorded = fs::read(source.with_extension("out")).unwrap();
+    let lines = |bytes| <[u8]>::split(bytes, |&byte| byte == b'\n').map(Some).chain([None]);
+    let show = |line: Option<&[u8]>| line.map_or("(the end)".into(), |line| line.escape_ascii().to_string());
+    match lines(&done.stdout).zip(lines(&recorded)).enumerate().find(|(_, (ours, theirs))| ours != theirs) {
+        Some((at, (ours, theirs))) => {
+            Err(format!("line {}\n lanelab: {}\n the GPU: {}", at + 1, show(ours), show(theirs)))
+        }
+        None => Ok(()),
+    }
+}
+
+fn same_on_gpu(source: &Path) -> Verdict {
+    let launches = list("compare", source, "launches")?;
+    // The runtime's programs may make only launches that are rejected.
+    let must_launch =
+        fs::read_to_string(source).unwrap().contains("<<<") && !source.parent().unwrap().ends_with("runtime");
+    if must_launch && launches.is_empty() {
+        return Err("no launch was compared".into());
+    }
+    let agrees = |launch: &&Value| matches!(launch["verdict"].as_str(), Some("identical" | "close" | "unspecified"));
+    match launches.iter().find(|launch| !agrees(launch)) {
+        Some(launch) => Err(format!("{} is {}: {}", launch["kernel"], launch["verdict"], launch["reason"])),
+        None => same_output(source, &["--backend", "gpu"]),
+    }
+}
+
+fn same_finding(source: &Path, row: &Row) -> Verdict {
+    let findings = list("check", source, "findings")?;
+    let is_wanted = |finding: &Value| {
+        row["kind"].split('|').any(|kind| finding["kind"] == kind)
+            && row["lines"].split(',').any(|line| finding["line"].as_u64() == line.parse().ok())
+    };
+    let agrees = if row["kind"] == "none" { findings.is_empty() } else { findings.iter().any(is_wanted) };
+    if agrees {
+        Ok(())
+    } else {
+        Err(format!("wanted {} at {}, got {}", row["kind"], row["lines"], Value::from(findings)))
+    }
+}
+
+fn same_counters(source: &Path, row: &Row) -> Verdict {
+    let launches = list("profile", source, "launches")?;
+    let launch = launches.first().ok_or("no launch was profiled")?;
+    let wrong =
+        row.iter().filter(|&(name, count)| name != "file" && launch[name].as_u64() != Some(count.parse().unwrap()));
+    let wrong: Vec<_> = wrong.map(|(name, count)| format!("{name} is {}, not {count}", launch[name])).collect();
+    if wrong.is_empty() { Ok(()) } else { Err(wrong.join("; ")) }
+}

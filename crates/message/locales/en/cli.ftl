@@ -1,0 +1,11 @@
+cli-error = error
+cli-warning = warning
+cli-note = note
+cli-help = help
+cli-fix = this would fix it
+cli-cannot-read = Cannot read { $file }: { $reason }
+cli-cannot-write = Cannot write the output: { $reason }
+cli-file-too-large = { $file } is larger than { $mebibytes } MiB. Is it the right file?
+cli-running-host = Line { $line }, after { $millions } million steps
+cli-running-kernel = Line { $line }, { $done } of { $blocks } blocks done
+cli-device-name = Card

@@ -1,0 +1,11 @@
+cli-error = 错误
+cli-warning = 警告
+cli-note = 说明
+cli-help = 建议
+cli-fix = 可以这样修改
+cli-cannot-read = 无法读取 { $file }：{ $reason }
+cli-cannot-write = 无法写出结果：{ $reason }
+cli-file-too-large = { $file } 超过了 { $mebibytes } MiB。文件选对了吗？
+cli-running-host = 第 { $line } 行，已执行 { $millions } 百万步
+cli-running-kernel = 第 { $line } 行，{ $blocks } 个线程块已完成 { $done } 个
+cli-device-name = 显卡
