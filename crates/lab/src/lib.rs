@@ -9,15 +9,13 @@ mod program;
 mod run;
 mod sources;
 
-use lanelab_protocol::{Diagnostic, Ending, Output, Project, Reply, Report, Request, Severity};
+pub use lanelab_protocol::DEFAULT_MAX_STEPS;
+use lanelab_protocol::{Diagnostic, Project, Reply, Report, Request, Severity};
 pub use lanelab_syntax::decode;
 
 pub use crate::program::{Compiled, Program, compile, compile_with};
 pub use crate::run::{Run, Step};
 pub use crate::sources::Sources;
-
-/// Enough for any exercise, and a few seconds' work at most: for runs that nobody is watching.
-pub const DEFAULT_MAX_STEPS: u64 = 200_000_000;
 
 /// Does what a request asks, and hands over each reply as soon as it is ready.
 pub async fn answer(request: Request, mut reply: impl FnMut(Reply)) {
@@ -58,14 +56,7 @@ fn start(project: &Project, max_steps: Option<u64>) -> Result<Run, Box<Report>> 
         Some(Err(refusal)) => diagnostics.push(Diagnostic::new(Severity::Error, None, refusal)),
         None => {}
     }
-    Err(Box::new(Report {
-        device: project.device.clone(),
-        ending: Ending::NotCompiled,
-        diagnostics,
-        output: Output::default(),
-        launches: Vec::new(),
-        launch_count: 0,
-    }))
+    Err(Box::new(Report::not_run(project, diagnostics)))
 }
 
 /// Calls `work` on a stack that is deep enough for the most deeply nested program that the compiler accepts.

@@ -14,6 +14,9 @@ pub use project::{File, Flags, Project};
 pub use report::{Channel, Chunk, Ending, Launch, Output, Progress, Rejection, Report, Vote, VoteKind};
 use serde::{Deserialize, Serialize};
 
+/// Enough for any exercise, and a few seconds' work at most: for runs that nobody is watching.
+pub const DEFAULT_MAX_STEPS: u64 = 200_000_000;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// Answered by [`Reply::Compiled`].

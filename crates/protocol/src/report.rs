@@ -4,7 +4,7 @@ use lanelab_device::{Dim3, WARP_SIZE};
 use lanelab_message::Message;
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Place};
+use crate::{Diagnostic, Place, Project};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -24,6 +24,12 @@ impl Report {
     pub const MAX_LAUNCHES: usize = 256;
     /// Launches after this many have no `block_sms` and no `votes`.
     pub const MAX_DETAILED_LAUNCHES: usize = 32;
+
+    /// The report of a project that never started.
+    pub fn not_run(project: &Project, diagnostics: Vec<Diagnostic>) -> Self {
+        let (device, output) = (project.device.clone(), Output::default());
+        Self { device, ending: Ending::NotCompiled, diagnostics, output, launches: Vec::new(), launch_count: 0 }
+    }
 
     /// Why the program did not run to its end.
     pub fn error(&self) -> Option<&Diagnostic> {
