@@ -33,6 +33,13 @@ __BOTH inline void *operator new[](size_t, void *place) { return place; }
 __BOTH inline void operator delete(void *block) { free(block); }
 __BOTH inline void operator delete[](void *block) { free(block); }
 
+// `dynamic_cast`. An object starts with its virtual table, and a table with that of the base class.
+__BOTH inline void *__lanelab_if_instance(void *object, void *wanted) {
+    for (void *table = object ? *(void **)object : nullptr; table; table = *(void **)table)
+        if (table == wanted) return object;
+    return nullptr;
+}
+
 namespace std {
 using ::ptrdiff_t;
 using ::size_t;
@@ -63,3 +70,5 @@ public:
 void __lanelab_at_exit(void (*handler)(void *), void *object);
 // Defined beside `abort`: reports an exception that nothing caught. `error` is null unless it is a std::exception.
 void __lanelab_uncaught(const char *type, const std::exception *error);
+
+#include <lanelab/exceptions.h>

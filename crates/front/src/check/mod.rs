@@ -1,0 +1,201 @@
+//! The checker: gives every name a meaning and every expression a type.
+//!
+//! It is lazy. Bodies, and the classes and variables of headers and templates, are checked when something needs
+//! them, so a program pays only for the library that it uses.
+
+mod aggregate;
+mod asm;
+mod body;
+mod constant;
+mod conversion;
+mod decl;
+mod exception;
+mod expr;
+mod init;
+mod interpreter;
+mod lifetime;
+mod lookup;
+mod overload;
+mod special;
+mod stmt;
+mod suggest;
+mod switch;
+mod template;
+mod types;
+
+use lanelab_ir::{Diagnostic, Side, SourceMap, Span};
+use lanelab_message::message;
+use lanelab_syntax::ast::{self, Symbol};
+use rustc_hash::FxHashMap;
+
+use crate::MAIN_FILE;
+use crate::error::{Error, Result, blame, fail};
+use crate::model::hir::{Expr, ExprKind, Label};
+use crate::model::*;
+
+/// How deeply checking may recurse, so that it fits the stack. An expression costs 1.
+const DEPTH_LIMIT: u32 = 3000;
+/// The cost of starting on another declaration in the middle of one.
+const NESTED_DECLARATION: u32 = 12;
+
+pub struct Checker<'a> {
+    pub model: Model<'a>,
+    /// Those from outside function bodies.
+    pub diagnostics: Vec<Diagnostic>,
+    sources: &'a SourceMap,
+    here: Context,
+    /// Members whose bodies are checked once the outermost class is complete.
+    waiting_bodies: Vec<FunctionId>,
+    /// What `sizeof` gives for each variable-length array.
+    variable_sizes: FxHashMap<VariableId, Expr>,
+    constants: interpreter::Cache,
+    labels: u32,
+    depth: u32,
+}
+
+/// Where the code being checked stands.
+struct Context {
+    scope: ScopeId,
+    function: Option<body::FunctionContext>,
+    expansions: Vec<template::Expansion>,
+    /// Inside `sizeof` or `decltype`.
+    is_unevaluated: bool,
+}
+
+impl Context {
+    fn new(scope: ScopeId) -> Self {
+        Self { scope, function: None, expansions: Vec::new(), is_unevaluated: false }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub fn check(unit: &'a ast::TranslationUnit, sources: &'a SourceMap) -> Self {
+        let mut model = Model::default();
+        let global = model.new_scope(None, ScopeKind::Namespace(Symbol::default()));
+        let mut checker = Self {
+            model,
+            diagnostics: Vec::new(),
+            sources,
+            here: Context::new(global),
+            waiting_bodies: Vec::new(),
+            variable_sizes: FxHashMap::default(),
+            constants: interpreter::Cache::default(),
+            labels: 0,
+            depth: 0,
+        };
+        checker.declare_all(&unit.decls);
+        checker
+    }
+
+    fn report(&mut self, error: Error, span: Span) {
+        // Leaves a trace even of a consequence, so that code with a hole in it can never run.
+        self.emit(blame(error.into_diagnostic(span), span, self.sources));
+    }
+
+    fn emit(&mut self, diagnostic: Diagnostic) {
+        match &mut self.here.function {
+            Some(function) => function.diagnostics.push(diagnostic),
+            None => self.diagnostics.push(diagnostic),
+        }
+    }
+
+    fn deeper<T>(&mut self, span: Span, cost: u32, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth > DEPTH_LIMIT {
+            return fail(span, message!("too-deep"));
+        }
+        self.depth += cost;
+        let result = work(self);
+        self.depth -= cost;
+        result
+    }
+
+    /// Sets the current work aside to check something that was written in `scope`.
+    fn elsewhere<T>(&mut self, scope: ScopeId, span: Span, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = std::mem::replace(&mut self.here, Context::new(scope));
+        let result = self.deeper(span, NESTED_DECLARATION, work);
+        self.here = outer;
+        result
+    }
+
+    fn in_scope<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.here.scope, scope);
+        let result = work(self);
+        self.here.scope = outer;
+        result
+    }
+
+    fn in_new_scope<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let scope = self.model.new_scope(Some(self.here.scope), ScopeKind::Block);
+        self.in_scope(scope, work)
+    }
+
+    fn unevaluated<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.here.is_unevaluated, true);
+        let result = work(self);
+        self.here.is_unevaluated = outer;
+        result
+    }
+
+    fn current_function(&self) -> Option<FunctionId> {
+        self.here.function.as_ref().map(|function| function.id)
+    }
+
+    /// The side that runs the current function, if only one does.
+    fn current_side(&self) -> Option<Side> {
+        self.model.functions[self.current_function()?].space.only_side()
+    }
+
+    fn is_in_pattern(&self) -> bool {
+        self.model.scopes[self.here.scope].is_pattern
+    }
+
+    /// Whether a definition here waits until it is needed.
+    fn is_lazy(&self, span: Span) -> bool {
+        span.file != MAIN_FILE || self.model.is_in_template(self.here.scope)
+    }
+
+    fn new_label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels)
+    }
+
+    fn new_variable(&mut self, name: Symbol, ty: Ty, span: Span) -> VariableId {
+        let block = self.here.function.as_ref().map_or(span, |function| function.block);
+        self.model.variables.push(Variable {
+            name,
+            ty,
+            span,
+            extent: Span { start: span.start.min(block.end), ..block },
+            home: self.here.scope,
+            storage: Storage::Automatic(self.current_function()),
+            align: 1,
+            attributes: &[],
+            value: InitialValue::Unknown,
+        })
+    }
+
+    /// A variable for the checker's own use, and the place that it is.
+    fn hidden_variable(&mut self, ty: Ty, span: Span) -> (VariableId, Expr) {
+        let variable = self.new_variable(Symbol::default(), ty, span);
+        (variable, self.variable_place(variable, span))
+    }
+
+    /// The variable's own storage; for a reference, where the pointer is kept.
+    fn variable_place(&self, variable: VariableId, span: Span) -> Expr {
+        Expr::place(self.model.variables[variable].ty, span, ExprKind::Variable(variable))
+    }
+
+    /// Evaluates a scalar once, among `effects`, and gives an expression that can be repeated.
+    fn remember(&mut self, value: Expr, effects: &mut Vec<Expr>) -> Expr {
+        if value.as_constant().is_some() {
+            return value;
+        }
+        let (_, place) = self.hidden_variable(value.ty, value.span);
+        effects.push(place.clone().initialize(value));
+        place.load()
+    }
+
+    fn describe(&self, ty: Ty) -> String {
+        self.model.type_name(ty)
+    }
+}

@@ -1,0 +1,59 @@
+//! "Did you mean…?"
+
+use lanelab_ir::{Diagnostic, Span};
+use lanelab_message::message;
+
+use super::Checker;
+use super::lookup::Want;
+use crate::error::Error;
+use crate::model::*;
+
+/// Misspelt types reach the checker as names.
+const TYPE_KEYWORDS: [&str; 8] = ["bool", "char", "double", "float", "int", "long", "unsigned", "void"];
+
+impl Checker<'_> {
+    /// The error for a name that is not in `scope`, or not visible at all.
+    pub(super) fn undeclared(&self, scope: Option<ScopeId>, key: &Key, span: Span) -> Error {
+        let name = key.to_string();
+        let message = match scope.filter(|&scope| scope != GLOBAL_SCOPE) {
+            Some(scope) => {
+                let owner = self.model.qualify(Some(scope), "");
+                message!("no-such-member", name = name.as_str(), owner = owner.trim_end_matches(':'))
+            }
+            None => message!("undeclared-name", name = name.as_str()),
+        };
+        let diagnostic = Diagnostic::error(span, message);
+        // Most such errors in library code are failed substitutions, which nobody reads.
+        if self.sources.is_library(span) {
+            return diagnostic.into();
+        }
+        let Some(similar) = self.standard_name(scope, key).or_else(|| self.similar_name(scope, &name)) else {
+            return diagnostic.into();
+        };
+        let diagnostic = diagnostic.with_note(None, message!("did-you-mean", name = similar.as_str()));
+        if self.sources.text(span) == name { diagnostic.with_fix(span, similar).into() } else { diagnostic.into() }
+    }
+
+    fn standard_name(&self, scope: Option<ScopeId>, key: &Key) -> Option<String> {
+        let (None, Ok(Entity::Namespace(std))) = (scope, self.library(&["std"], Span::default())) else { return None };
+        self.lookup_member(std, key, Want::Anything).map(|_| format!("std::{key}"))
+    }
+
+    fn similar_name(&self, scope: Option<ScopeId>, name: &str) -> Option<String> {
+        let (scopes, keywords): (Vec<_>, &[&str]) = match scope {
+            Some(scope) => (vec![scope], &[]),
+            None => (self.model.outwards(self.here.scope).collect(), &TYPE_KEYWORDS),
+        };
+        let declared = scopes.iter().map(|&scope| &self.model.scopes[scope]).flat_map(|scope| {
+            scope.names.keys().chain(scope.tags.keys()).filter_map(|key| match key {
+                Key::Plain(name) => Some(name.as_str()),
+                _ => None,
+            })
+        });
+        let lowercase = name.to_lowercase();
+        let distance = |other: &str| strsim::osa_distance(&lowercase, &other.to_lowercase());
+        let near = declared.chain(keywords.iter().copied()).map(|other| (distance(other), other));
+        let (_, nearest) = near.filter(|&(distance, other)| distance <= name.len() / 4 && other != name).min()?;
+        Some(nearest.to_owned())
+    }
+}

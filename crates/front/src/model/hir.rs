@@ -1,0 +1,378 @@
+//! Checked code. Overloads are chosen, conversions are explicit, references are pointers, and constructors and
+//! destructors are calls, so that lowering needs to know little about C++.
+
+use std::rc::Rc;
+
+use lanelab_ir::{BinaryOp, CompareOp, Register, Scalar, Span, UnaryOp, eval};
+use lanelab_syntax::ast::Ident;
+
+use super::{Arg, BitRange, Callable, ClassId, Cv, FunctionId, Key, ReferenceKind, Ty, TyKind, VariableId};
+
+#[derive(Default)]
+pub struct Body {
+    /// `this` first, if there is one.
+    pub params: Vec<VariableId>,
+    /// Points at the packed arguments of a variadic function.
+    pub variadic: Option<VariableId>,
+    /// The local that every `return` names, which is built in the caller's memory.
+    pub named_result: Option<VariableId>,
+    pub stmts: Vec<Stmt>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stmt {
+    pub span: Span,
+    pub kind: StmtKind,
+}
+
+/// Names a block, a loop or a place to go to; unique within a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label(pub u32);
+
+#[derive(Clone, Debug)]
+pub enum StmtKind {
+    /// A full expression: its temporaries die at its end.
+    Expr(Expr),
+    /// Code to run when control leaves the enclosing list of statements.
+    Defer(Expr, Occasion),
+    Block(Option<Label>, Vec<Stmt>),
+    Loop(Label, Vec<Stmt>),
+    /// Leaves a block or a loop.
+    Exit(Label),
+    If(Expr, Vec<Stmt>, Vec<Stmt>),
+    Label(Label),
+    Goto(Label),
+    Return(Option<Expr>),
+    Try(Vec<Stmt>, Vec<Handler>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    Always,
+    Unwinding,
+    /// Always, unless this variable is the function's named result.
+    EndOf(VariableId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Handler {
+    /// `None` catches everything.
+    pub ty: Option<Ty>,
+    /// Set to the address of what was caught.
+    pub object: VariableId,
+    pub body: Vec<Stmt>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    /// Never a reference.
+    pub ty: Ty,
+    pub category: Category,
+    pub span: Span,
+    pub kind: ExprKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Category {
+    Lvalue,
+    Xvalue,
+    /// A scalar value, or a recipe that initializes a class or an array.
+    Prvalue,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Constant(u64),
+    /// With its final zero.
+    String(Rc<[u8]>),
+    Variable(VariableId),
+    Function(FunctionId),
+    VirtualTable(ClassId),
+    Register(Register),
+    /// `threadIdx` and its kin.
+    Registers([Register; 3]),
+    IsDevice,
+    /// Reads a scalar, or copies bytes.
+    Load(Box<Expr>),
+    AddressOf(Box<Expr>),
+    Deref(Box<Expr>),
+    Member(Box<Expr>, u64),
+    Bits(Box<Expr>, BitRange),
+    /// `pointer + index * stride`
+    Element(Box<Expr>, Box<Expr>, i64),
+    Unary(UnaryOp, Box<Expr>),
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    Compare(CompareOp, Box<Expr>, Box<Expr>),
+    Convert(Box<Expr>),
+    /// Also `&&` and `||`.
+    Conditional(Box<Expr>, Box<Expr>, Box<Expr>),
+    /// Effects, then a result.
+    Sequence(Vec<Expr>, Box<Expr>),
+    Statements(Vec<Stmt>),
+    Assign(Box<Expr>, Box<Expr>),
+    Update(Box<Update>),
+    /// Starts the life of an object.
+    Initialize(Box<Expr>, Box<Expr>),
+    Zero(Box<Expr>),
+    /// Initializes an object by steps, during which the variable points at it.
+    Build(VariableId, Vec<Expr>),
+    Temporary(Box<Temporary>),
+    Call(Box<Call>),
+    Launch(Box<Launch>),
+    /// Starts unwinding with the exception that was just recorded, whose type is given unless it is rethrown.
+    Unwind(Option<Ty>),
+
+    // The rest are `Untyped`, and never reach lowering.
+    Braces(Vec<Expr>),
+    Designated(Ident, Box<Expr>),
+    Overloads(Box<Overloads>),
+}
+
+/// `target += operand`, `target++` and their kin.
+#[derive(Clone, Debug)]
+pub struct Update {
+    pub target: Expr,
+    pub step: Step,
+    pub operand: Expr,
+    pub yields: Yield,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Yield {
+    Target,
+    OldValue,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Step {
+    /// Computed in the given type.
+    Arithmetic(BinaryOp, Scalar),
+    Elements {
+        stride: i64,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Temporary {
+    pub variable: VariableId,
+    pub value: Expr,
+    pub destroy: Option<Expr>,
+    /// Whether a reference keeps it alive to the end of the block.
+    pub is_extended: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub callee: Callee,
+    /// Scalars: a reference or a class is passed as its address.
+    pub args: Vec<Expr>,
+    /// For a variadic callee, the first argument that goes to `...`.
+    pub variadic_from: Option<usize>,
+    /// How many leading arguments C++ evaluates in order. The order of the rest is the compiler's choice.
+    pub ordered: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Callee {
+    Direct(FunctionId),
+    /// A slot in the table of the first argument.
+    Virtual(usize),
+    Pointer(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Launch {
+    pub kernel: Expr,
+    /// `dim3` objects.
+    pub shape: [Expr; 2],
+    pub shared_bytes: Expr,
+    pub stream: Expr,
+    /// Scalar values, and class objects.
+    pub args: Vec<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Overloads {
+    pub name: Key,
+    pub set: Vec<Callable>,
+    pub explicit: Option<Vec<Arg>>,
+    /// The object of `object.name`, or `*this`.
+    pub object: Option<Expr>,
+    /// A qualified name turns off virtual dispatch and argument-dependent lookup.
+    pub is_qualified: bool,
+}
+
+impl StmtKind {
+    pub fn at(self, span: Span) -> Stmt {
+        Stmt { span, kind: self }
+    }
+}
+
+impl Expr {
+    pub fn value(ty: Ty, span: Span, kind: ExprKind) -> Self {
+        let ty = if ty.is_compound() { ty } else { ty.unqualified() };
+        Self { ty, category: Category::Prvalue, span, kind }
+    }
+
+    pub fn place(ty: Ty, span: Span, kind: ExprKind) -> Self {
+        Self { ty, category: Category::Lvalue, span, kind }
+    }
+
+    pub fn constant(ty: Ty, span: Span, bits: u64) -> Self {
+        Self::value(ty, span, ExprKind::Constant(bits))
+    }
+
+    pub fn nothing(span: Span) -> Self {
+        Self::constant(Ty::VOID, span, 0)
+    }
+
+    pub fn string(text: &[u8], span: Span) -> Self {
+        let ty = Ty::CHAR.qualified(Cv::CONST).array(super::Bound::Known(text.len() as u64 + 1));
+        Self::place(ty, span, ExprKind::String(text.iter().copied().chain([0]).collect()))
+    }
+
+    /// Runs `effects` first.
+    pub fn after(self, effects: Vec<Self>) -> Self {
+        if effects.is_empty() {
+            return self;
+        }
+        let Self { ty, category, span, .. } = self;
+        Self { ty, category, span, kind: ExprKind::Sequence(effects, self.into()) }
+    }
+
+    pub fn into_stmt(self) -> Stmt {
+        Stmt { span: self.span, kind: StmtKind::Expr(self) }
+    }
+
+    pub fn is_prvalue(&self) -> bool {
+        self.category == Category::Prvalue
+    }
+
+    pub fn is_lvalue(&self) -> bool {
+        self.category == Category::Lvalue
+    }
+
+    pub fn as_constant(&self) -> Option<u64> {
+        match self.kind {
+            ExprKind::Constant(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    pub fn is_null_constant(&self) -> bool {
+        let is_integer = matches!(self.ty.kind, TyKind::Arithmetic(_)) && !self.ty.is_float();
+        self.ty.kind == TyKind::Nullptr || is_integer && self.as_constant() == Some(0)
+    }
+
+    /// What `decltype` gives for an expression that is not a plain name.
+    pub fn declared_type(&self) -> Ty {
+        match self.category {
+            Category::Lvalue => self.ty.reference(ReferenceKind::Lvalue),
+            Category::Xvalue => self.ty.reference(ReferenceKind::Rvalue),
+            Category::Prvalue => self.ty,
+        }
+    }
+
+    pub fn with_type(self, ty: Ty) -> Self {
+        Self { ty, ..self }
+    }
+
+    pub fn moved(self) -> Self {
+        Self { category: Category::Xvalue, ..self }
+    }
+
+    pub fn load(self) -> Self {
+        Self::value(self.ty.unqualified(), self.span, ExprKind::Load(self.into()))
+    }
+
+    pub fn address(self) -> Self {
+        Self::value(self.ty.pointer(), self.span, ExprKind::AddressOf(self.into()))
+    }
+
+    /// The object that this pointer points at.
+    pub fn deref(self) -> Self {
+        Self::place(self.ty.pointee().unwrap_or(Ty::VOID), self.span, ExprKind::Deref(self.into()))
+    }
+
+    /// The object that this pointer, which implements `reference`, stands for.
+    pub fn through(self, reference: Ty) -> Self {
+        let object = self.with_type(reference.pointer()).deref();
+        match reference.kind {
+            TyKind::Reference(ReferenceKind::Rvalue, to) if to.signature().is_none() => object.moved(),
+            _ => object,
+        }
+    }
+
+    /// Reads a stored reference as the object that it names; anything else stays as it is.
+    pub fn followed(self) -> Self {
+        match self.ty.referent() {
+            Some(referent) => self.with_type(referent.pointer()).load().deref(),
+            None => self,
+        }
+    }
+
+    /// The part of this object at `offset`.
+    pub fn member(self, ty: Ty, offset: u64) -> Self {
+        Self { ty, category: self.category, span: self.span, kind: ExprKind::Member(self.into(), offset) }
+    }
+
+    pub fn element(self, index: Self, stride: i64) -> Self {
+        Self::value(self.ty, self.span.to(index.span), ExprKind::Element(self.into(), index.into(), stride))
+    }
+
+    pub fn initialize(self, value: Self) -> Self {
+        Self::value(Ty::VOID, self.span.to(value.span), ExprKind::Initialize(self.into(), value.into()))
+    }
+
+    pub fn zero(self) -> Self {
+        Self::value(Ty::VOID, self.span, ExprKind::Zero(self.into()))
+    }
+
+    /// Converts a scalar value.
+    pub fn convert(self, to: Ty) -> Self {
+        let (Some(old), Some(new)) = (self.ty.scalar(), to.scalar()) else { return self };
+        let span = self.span;
+        match self.kind {
+            ExprKind::Constant(bits) => Self::constant(to, span, eval::convert(old, new, bits)),
+            _ => Self::value(to, span, ExprKind::Convert(self.into())),
+        }
+    }
+
+    pub fn unary(self, op: UnaryOp) -> Self {
+        match (self.as_constant(), self.ty.scalar()) {
+            (Some(bits), Some(scalar)) => Self::constant(self.ty, self.span, eval::unary(op, scalar, bits)),
+            _ => Self::value(self.ty, self.span, ExprKind::Unary(op, self.into())),
+        }
+    }
+
+    pub fn binary(self, op: BinaryOp, right: Self) -> Self {
+        let (ty, span) = (self.ty, self.span.to(right.span));
+        let folded = || eval::binary(op, ty.scalar()?, self.as_constant()?, right.as_constant()?);
+        match folded() {
+            Some(bits) => Self::constant(ty, span, bits),
+            None => Self::value(ty, span, ExprKind::Binary(op, self.into(), right.into())),
+        }
+    }
+
+    pub fn compare(self, op: CompareOp, right: Self) -> Self {
+        let span = self.span.to(right.span);
+        let folded = || Some(eval::compare(op, self.ty.scalar()?, self.as_constant()?, right.as_constant()?));
+        match folded() {
+            Some(holds) => Self::constant(Ty::BOOL, span, holds.into()),
+            None => Self::value(Ty::BOOL, span, ExprKind::Compare(op, self.into(), right.into())),
+        }
+    }
+
+    /// `self ? then : otherwise`, for arms of one type and category.
+    pub fn choose(self, then: Self, otherwise: Self) -> Self {
+        let span = self.span.to(otherwise.span);
+        match self.as_constant() {
+            Some(0) => Self { span, ..otherwise },
+            Some(_) => Self { span, ..then },
+            None => {
+                let (ty, category) = (then.ty, then.category);
+                Self { ty, category, span, kind: ExprKind::Conditional(self.into(), then.into(), otherwise.into()) }
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Which side may use what. The checker asks for code that runs on one side only; lowering asks for the rest.
+
+use lanelab_ir::{Side, Space, Span};
+use lanelab_message::message;
+use lanelab_syntax::ast::Keyword;
+
+use super::*;
+use crate::error::{Result, fail};
+
+impl Model<'_> {
+    pub fn check_call_side(&self, callee: FunctionId, side: Side, span: Span) -> Result<()> {
+        let name = || self.function_name(callee);
+        match (self.functions[callee].space, side) {
+            (ExecutionSpace::Kernel, _) => fail(span, message!("kernel-needs-launch", name = name())),
+            (ExecutionSpace::Host, Side::Device) => fail(span, message!("host-function-on-device", name = name())),
+            (ExecutionSpace::Device, Side::Host) => fail(span, message!("device-function-on-host", name = name())),
+            _ => Ok(()),
+        }
+    }
+
+    /// The host may name a device variable, since the symbol calls take its address.
+    pub fn check_variable_side(&self, id: VariableId, side: Side, span: Span) -> Result<()> {
+        let variable = &self.variables[id];
+        let name = variable.name.as_str();
+        let is_global_table = variable.ty.as_array().is_some()
+            && matches!(self.scopes[variable.home].kind, ScopeKind::Namespace(_))
+            && !has_keyword(variable.attributes, Keyword::Constexpr);
+        match (variable.storage, side) {
+            (Storage::Static(Space::Shared), Side::Host) => fail(span, message!("device-name-on-host", name = name)),
+            (Storage::Static(Space::Host), Side::Device) if variable.constant_image().is_none() || is_global_table => {
+                fail(span, message!("host-variable-on-device", name = name))
+            }
+            _ => Ok(()),
+        }
+    }
+}

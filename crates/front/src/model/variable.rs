@@ -1,0 +1,94 @@
+use std::rc::Rc;
+
+use lanelab_ir::{Space, Span};
+use lanelab_syntax::ast::{self, Symbol};
+
+use super::hir::Expr;
+use super::{ClassId, FunctionId, ScopeId, Ty, VariableId};
+
+pub struct Variable<'a> {
+    /// Empty for one that the checker made.
+    pub name: Symbol,
+    pub ty: Ty,
+    pub span: Span,
+    /// Where the source can name it.
+    pub extent: Span,
+    pub home: ScopeId,
+    pub storage: Storage,
+    /// From `alignas`; the type's own alignment still applies.
+    pub align: u32,
+    pub attributes: &'a [ast::Attribute],
+    pub value: InitialValue<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    /// With the function whose frame holds it.
+    Automatic(Option<FunctionId>),
+    Static(Space),
+}
+
+#[derive(Clone)]
+pub enum InitialValue<'a> {
+    /// Only declared so far; or automatic, and no constant.
+    Unknown,
+    /// Defined in a header or a template; read when something needs it.
+    Deferred(Option<&'a ast::Initializer>, ScopeId),
+    /// Known before the program runs.
+    Image(Rc<Image>),
+    /// This code initializes it before `main`.
+    Dynamic(Rc<Expr>),
+}
+
+/// The bytes of a constant. Those past the end are zero.
+#[derive(Clone, Debug, Default)]
+pub struct Image {
+    pub bytes: Vec<u8>,
+    pub pointers: Vec<Relocation>,
+}
+
+/// A pointer within an [`Image`].
+#[derive(Clone, Debug)]
+pub struct Relocation {
+    pub at: usize,
+    pub target: Target,
+    pub offset: i64,
+}
+
+/// Something with an address that is fixed when the program is linked.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    Variable(VariableId),
+    /// With its final zero.
+    String(Rc<[u8]>),
+    VirtualTable(ClassId),
+    Function(FunctionId),
+}
+
+impl Image {
+    pub fn of_bits(bits: u64, size: u32) -> Self {
+        Self { bytes: bits.to_le_bytes()[..size as usize].to_vec(), pointers: Vec::new() }
+    }
+
+    /// The scalar at the start.
+    pub fn bits(&self) -> u64 {
+        self.bytes.iter().take(8).rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+    }
+}
+
+impl Variable<'_> {
+    /// The bytes that it holds for good.
+    pub fn constant_image(&self) -> Option<&Rc<Image>> {
+        // The host can overwrite even a `const __constant__`, but then nvcc has folded it too.
+        let is_fixed = self.ty.is_reference() || self.ty.cv == super::Cv::CONST;
+        match &self.value {
+            InitialValue::Image(image) if is_fixed => Some(image),
+            _ => None,
+        }
+    }
+
+    /// The value of a constant number.
+    pub fn constant(&self) -> Option<u64> {
+        self.ty.arithmetic().and(self.constant_image()).map(|image| image.bits())
+    }
+}
