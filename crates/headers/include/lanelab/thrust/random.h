@@ -7,9 +7,9 @@ namespace random {
 
 typedef std::__minimal_standard<unsigned, 16807> minstd_rand0;
 typedef std::__minimal_standard<unsigned, 48271> minstd_rand, default_random_engine;
-class __UNSUPPORTED("thrust::taus88") taus88;
-class __UNSUPPORTED("thrust::ranlux24") ranlux24;
-class __UNSUPPORTED("thrust::ranlux48") ranlux48;
+class __UNSUPPORTED("thrust::taus88") taus88 {};
+class __UNSUPPORTED("thrust::ranlux24") ranlux24 {};
+class __UNSUPPORTED("thrust::ranlux48") ranlux48 {};
 
 template <class Real = double> class uniform_real_distribution {
     Real low_, high_;
