@@ -17,11 +17,19 @@ const THRUST: &str = "adjacent_difference advance binary_search copy count devic
     reverse scan scatter sequence set_operations sort swap system/cuda/execution_policy system_error tabulate transform \
     transform_reduce transform_scan tuple unique universal_ptr universal_vector zip_function";
 
+/// Standard headers whose classes are refused only where a program uses them.
+const LEFT_OUT: &str = "any atomic condition_variable filesystem forward_list future locale mutex regex shared_mutex \
+    system_error typeindex typeinfo valarray variant";
+
 /// The text of `#include <name>`.
 pub fn find(name: &str) -> Option<&'static str> {
+    let is_in = |list: &str, name: &str| list.split(' ').any(|listed| listed == name);
     let thrust_part = name.strip_prefix("thrust/").and_then(|file| file.strip_suffix(".h"));
-    if thrust_part.is_some_and(|part| THRUST.split(' ').any(|known| known == part)) {
+    if thrust_part.is_some_and(|part| is_in(THRUST, part)) {
         return Some("#include <lanelab/thrust.h>\n");
+    }
+    if is_in(LEFT_OUT, name) {
+        return Some("#include <lanelab/std/left_out.h>\n");
     }
     INCLUDE.get_file(name)?.contents_utf8()
 }

@@ -1,0 +1,30 @@
+// Stands for the standard headers that lanelab lacks. Including one is harmless; using it is refused by name.
+#pragma once
+#include <ios>
+
+namespace std {
+
+#define __CLASS(name) class __UNSUPPORTED("std::" #name) name {};
+#define __TEMPLATE(name) template <class... Arguments> class __UNSUPPORTED("std::" #name) name {};
+#define __FUNCTION(name) template <class... Args> void name(Args &&...) __UNSUPPORTED("std::" #name);
+
+__CLASS(any) __CLASS(condition_variable) __CLASS(mutex) __CLASS(recursive_mutex) __CLASS(shared_mutex) __CLASS(regex)
+__CLASS(smatch) __CLASS(type_index) __CLASS(type_info) __CLASS(system_error) __CLASS(error_code) __CLASS(atomic_bool)
+__CLASS(atomic_int) __CLASS(atomic_flag)
+__TEMPLATE(atomic) __TEMPLATE(forward_list) __TEMPLATE(future) __TEMPLATE(promise) __TEMPLATE(lock_guard)
+__TEMPLATE(scoped_lock) __TEMPLATE(unique_lock) __TEMPLATE(valarray) __TEMPLATE(variant)
+__FUNCTION(async)
+
+namespace filesystem {
+class __UNSUPPORTED("std::filesystem") path {};
+class __UNSUPPORTED("std::filesystem") directory_iterator {};
+template <class... Args> bool exists(Args &&...) __UNSUPPORTED("std::filesystem");
+template <class... Args> bool create_directory(Args &&...) __UNSUPPORTED("std::filesystem");
+template <class... Args> bool create_directories(Args &&...) __UNSUPPORTED("std::filesystem");
+} // namespace filesystem
+
+#undef __CLASS
+#undef __TEMPLATE
+#undef __FUNCTION
+
+} // namespace std
