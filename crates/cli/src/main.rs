@@ -1,6 +1,7 @@
 //! The `lanelab` command.
 
 mod console;
+mod course;
 mod devices;
 mod diagnostics;
 mod occupancy;
@@ -37,6 +38,9 @@ enum Command {
     Occupancy(occupancy::Arguments),
     /// List the cards that --device takes, or describe one
     Devices(devices::Arguments),
+    /// List, verify and grade exercises
+    #[command(subcommand)]
+    Course(course::Command),
 }
 
 impl Command {
@@ -45,6 +49,7 @@ impl Command {
             Self::Run(arguments) => run::execute(&arguments, console),
             Self::Occupancy(arguments) => occupancy::execute(&arguments, console),
             Self::Devices(arguments) => devices::execute(&arguments, console),
+            Self::Course(command) => course::execute(&command, console),
         }
     }
 }

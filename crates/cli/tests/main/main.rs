@@ -1,6 +1,7 @@
 //! The command line as people and scripts use it.
 
 mod catalogue;
+mod course;
 mod run;
 
 use assert_cmd::Command;

@@ -85,3 +85,17 @@ verify-unknown-exercise = The course has no exercise “{ $id }”.
 verify-untranslated = There is no { $language } version of “{ $start }…”.
 verify-stored-answer = The answer does not depend on the run, so it goes wrong when the learner changes the program.
 verify-experiment-disagrees = With seed { $seed } the experiment does not confirm the answer.
+
+## The command line
+
+course-at = { $place }: { $what }
+course-verified = Checked { $exercises ->
+        [one] one exercise
+       *[other] { $exercises } exercises
+    }: { $errors ->
+        [0] no errors
+        [one] one error
+       *[other] { $errors } errors
+    }.
+course-other-set = { $name } worked on a different version of the set.
+course-tally = { $id }: { $right } right, { $wrong } wrong, { $missing } missing{ $answers }

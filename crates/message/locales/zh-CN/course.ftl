@@ -79,3 +79,10 @@ verify-unknown-exercise = 课程中没有练习“{ $id }”。
 verify-untranslated = “{ $start }…”缺少 { $language } 版本。
 verify-stored-answer = 答案与运行结果无关，学习者修改程序后它就会出错。
 verify-experiment-disagrees = 种子为 { $seed } 时，实验结果与答案不符。
+
+## The command line
+
+course-at = { $place }：{ $what }
+course-verified = 已检查 { $exercises } 个练习，发现 { $errors } 个错误。
+course-other-set = { $name } 做的是另一个版本的练习集。
+course-tally = { $id }：{ $right } 人正确，{ $wrong } 人错误，{ $missing } 人缺答{ $answers }
