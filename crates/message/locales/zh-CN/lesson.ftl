@@ -1,0 +1,49 @@
+lesson-predict = 预测
+lesson-questions = 问题
+lesson-task = 你的任务
+lesson-run-and-check = 运行并核对
+lesson-check = 核对答案
+lesson-skip = 跳过并运行
+lesson-hidden = 做出预测（或选择跳过）之后，输出和图示会显示在这里。
+lesson-predict-first = 还有 { $count } 道题没有预测。猜错也比不猜收获大，不过你也可以跳过。
+lesson-not-compiled = 程序未通过编译，因此没有批改。错误列在编辑器下方。
+lesson-score = { $total } 题答对 { $right } 题
+lesson-takeaway = 要点
+lesson-mask-how = 点击通道（按住 Shift 可连选），或直接输入掩码。
+
+lesson-right = 正确。
+lesson-wrong = 不对。
+lesson-unanswered = 未作答。
+lesson-noted = 已保存。你自己写的话不计对错。
+lesson-unavailable = 本次运行不批改此题。
+lesson-answer-is = 答案是 { $answer }。
+lesson-flagged-lanes = 圈出的通道与你的掩码不同。
+lesson-goal-met = 已达成
+lesson-goal-missed = 未达成
+lesson-goals-met = 所有目标都已达成。
+lesson-goals-missed = 还没达成。修改程序后再运行。
+
+lesson-hint = 提示 { $number } / { $total }
+lesson-hint-number = 提示 { $number }
+lesson-reveal = 查看答案
+lesson-reveal-about = 这道练习会被记为“已看答案”，而不是“已通过”。你自己的答案和程序保持不变。
+lesson-reveal-confirm = 查看
+lesson-keep-trying = 再试试
+lesson-use-solution = 放入编辑器
+
+lesson-name = 你的姓名
+lesson-name-about = 这组练习会根据姓名为每位学生生成不同的数字。请按交作业时的写法填写。姓名只保存在此浏览器中。
+lesson-start = 开始
+lesson-numbers-for = 这是 { $name } 的数字。
+lesson-change-name = 更改姓名
+
+outline-title = 练习
+outline-place = { $number } / { $total }
+outline-minutes = { $minutes } 分钟
+outline-new = 未开始
+outline-started = 已开始
+outline-revealed = 已看答案
+outline-passed = 已通过
+outline-previous = 上一个
+outline-next = 下一个：{ $title }
+outline-all-done = 全部完成：{ $total } / { $total }

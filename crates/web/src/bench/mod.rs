@@ -1,0 +1,129 @@
+//! The workbench: toolbar, editor and the views of the latest run. Its owner keeps the project and the runner.
+
+mod check;
+mod files;
+mod problems;
+mod runner;
+mod shape;
+mod toolbar;
+
+use std::rc::Rc;
+
+use gloo::events::{EventListener, EventListenerOptions};
+use lanelab_course::{Link, View};
+use lanelab_protocol::{Diagnostic, Place, Project};
+use wasm_bindgen::JsCast;
+use yew::prelude::*;
+
+use self::check::use_check;
+use self::files::FileBar;
+use self::problems::Problems;
+pub use self::runner::{Machine, Run, Runner, Stage, use_runner};
+use self::toolbar::Toolbar;
+use crate::editor::{Editor, Jump};
+use crate::views::{DeviceCards, Results};
+use crate::widgets::setter;
+
+#[derive(Clone, PartialEq, Properties)]
+pub struct BenchProps {
+    pub project: Project,
+    /// What "Reset" goes back to.
+    pub starter: Rc<Project>,
+    pub views: Vec<View>,
+    pub runner: Runner,
+    /// What a shared link says besides the program.
+    pub link: Rc<Link>,
+    pub onchange: Callback<Project>,
+    /// The learner wants a run. The owner starts it, or first asks for a prediction.
+    pub onrun: Callback<(Project, Machine)>,
+    /// Stands where the results will be.
+    pub placeholder: Html,
+    /// More controls for the row of file names.
+    #[prop_or_default]
+    pub file_tools: Html,
+    /// Goes above the results.
+    #[prop_or_default]
+    pub children: Html,
+}
+
+impl BenchProps {
+    /// A callback that changes the project with its argument.
+    fn edit<T>(&self, change: impl Fn(&mut Project, T) + 'static) -> Callback<T> {
+        let project = self.project.clone();
+        self.onchange.reform(move |value| {
+            let mut project = project.clone();
+            change(&mut project, value);
+            project
+        })
+    }
+}
+
+#[component]
+pub fn Bench(bench: &BenchProps) -> Html {
+    let project = &bench.project;
+    let open_name = use_state(String::new);
+    let jump = use_state(|| None);
+    let marked_line = use_state_eq(|| None);
+    use_run_key(bench);
+
+    let open = project.files.iter().position(|file| file.name == *open_name).unwrap_or(0);
+    let (name, text) = project.files.get(open).map_or((project.main_name(), ""), |file| (&file.name, &file.text));
+    let run = bench.runner.latest();
+    let is_current = run.is_some_and(|run| *run.project == *project);
+
+    let check = use_check(project);
+    let report = run.and_then(Run::report).filter(|_| is_current);
+    let from_run = report.map(|report| Rc::<[Diagnostic]>::from(report.diagnostics.as_slice()));
+    let current = from_run.or(check.clone().filter(|check| check.project == *project).map(|check| check.diagnostics));
+    let listed = current.clone().or(check.map(|check| check.diagnostics)).unwrap_or_default();
+
+    let onjump = {
+        let (open_name, jump) = (open_name.setter(), jump.setter());
+        Callback::from(move |place: Place| {
+            open_name.set(place.file);
+            jump.set(Some(Jump::to(place.start)));
+        })
+    };
+    let onchange = bench.edit(move |project, text| match project.files.get_mut(open) {
+        Some(file) => file.text = text,
+        None => *project = project.clone().with_source(text),
+    });
+    html! {
+        <div class="bench">
+            <Toolbar ..bench.clone() />
+            <div class="source">
+                <FileBar bench={bench.clone()} {open} onopen={setter(&open_name)} />
+                <Editor name={name.to_owned()} text={text.to_owned()} {onchange} diagnostics={current.clone()}
+                    marked_line={marked_line.filter(|_| is_current && open == 0)} jump={(*jump).clone()} />
+            </div>
+            <div class="results" id="results" tabindex="-1">
+                {bench.children.clone()}
+                <Problems diagnostics={listed} is_current={current.is_some()} project={project.clone()}
+                    onchange={bench.onchange.clone()} onjump={onjump.clone()} />
+                if let Some(run) = run {
+                    <Results run={run.clone()} {is_current} views={bench.views.clone()} onmark={setter(&marked_line)} {onjump} />
+                } else {
+                    <div class="placeholder">{bench.placeholder.clone()}</div>
+                }
+                if bench.views.contains(&View::Device) { <DeviceCards id={project.device.clone()} /> }
+            </div>
+        </div>
+    }
+}
+
+/// Runs the program on Ctrl+Enter or ⌘+Enter, wherever the focus is.
+#[hook]
+fn use_run_key(bench: &BenchProps) {
+    let (project, onrun) = (bench.project.clone(), bench.onrun.clone());
+    use_effect(move || {
+        let options = EventListenerOptions::enable_prevent_default();
+        let listener = EventListener::new_with_options(&gloo::utils::window(), "keydown", options, move |event| {
+            let Some(key) = event.dyn_ref::<KeyboardEvent>() else { return };
+            if key.key() == "Enter" && (key.ctrl_key() || key.meta_key()) && !key.is_composing() {
+                key.prevent_default();
+                onrun.emit((project.clone(), Machine::Simulator));
+            }
+        });
+        move || drop(listener)
+    });
+}

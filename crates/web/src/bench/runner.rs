@@ -1,0 +1,140 @@
+//! One run at a time, and what it has shown so far.
+
+use std::rc::Rc;
+
+use lanelab_message::Message;
+use lanelab_protocol::gpu::{Comparison, GpuReply, GpuRequest};
+use lanelab_protocol::{Output, Progress, Project, Reply, Report, Request};
+use yew::prelude::*;
+
+use crate::worker::{self, Task};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Machine {
+    Simulator,
+    /// The simulator and the learner's GPU, compared.
+    Both,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stage {
+    Running,
+    /// The learner stopped it.
+    Stopped,
+    /// The worker died.
+    Failed(Message),
+    Finished(Rc<Report>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    pub project: Rc<Project>,
+    pub machine: Machine,
+    pub stage: Stage,
+    /// The latest word from a run that has not finished, with all of its output.
+    pub progress: Progress,
+    pub comparison: Option<Rc<Comparison>>,
+}
+
+impl Run {
+    pub fn report(&self) -> Option<&Rc<Report>> {
+        if let Stage::Finished(report) = &self.stage { Some(report) } else { None }
+    }
+
+    pub fn output(&self) -> &Output {
+        self.report().map_or(&self.progress.output, |report| &report.output)
+    }
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Latest(Option<Run>);
+
+enum Event {
+    Started(Project, Machine),
+    Progressed(Progress),
+    Compared(Comparison),
+    Ended(Stage),
+}
+
+impl Reducible for Latest {
+    type Action = Event;
+
+    fn reduce(self: Rc<Self>, event: Event) -> Rc<Self> {
+        let Self(mut latest) = Rc::unwrap_or_clone(self);
+        match (event, &mut latest) {
+            (Event::Started(project, machine), _) => {
+                let (project, progress) = (Rc::new(project), Progress::default());
+                latest = Some(Run { project, machine, stage: Stage::Running, progress, comparison: None });
+            }
+            (Event::Progressed(progress), Some(run)) => {
+                run.progress.output.append(&progress.output);
+                run.progress = Progress { output: std::mem::take(&mut run.progress.output), ..progress };
+            }
+            (Event::Compared(comparison), Some(run)) => run.comparison = Some(Rc::new(comparison)),
+            (Event::Ended(stage), Some(run)) if run.stage == Stage::Running => run.stage = stage,
+            _ => {}
+        }
+        Rc::new(Self(latest))
+    }
+}
+
+#[derive(Clone)]
+pub struct Runner {
+    latest: UseReducerHandle<Latest>,
+    task: Rc<std::cell::RefCell<Option<Task>>>,
+}
+
+impl PartialEq for Runner {
+    fn eq(&self, other: &Self) -> bool {
+        self.latest == other.latest
+    }
+}
+
+impl Runner {
+    pub fn latest(&self) -> Option<&Run> {
+        self.latest.0.as_ref()
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.latest().is_some_and(|run| run.stage == Stage::Running)
+    }
+
+    /// Ends any run in progress and starts this one.
+    pub fn start(&self, project: Project, machine: Machine, onfinish: Callback<Rc<Report>>) {
+        let events = self.latest.dispatcher();
+        events.dispatch(Event::Started(project.clone(), machine));
+        let request = match machine {
+            Machine::Simulator => Request::Run { project, max_steps: None },
+            Machine::Both => Request::Gpu(GpuRequest::Compare { project, max_steps: None }),
+        };
+        self.task.replace(Some(Task::spawn(async move {
+            let on_reply = |reply| match reply {
+                Reply::Progress(progress) => events.dispatch(Event::Progressed(progress)),
+                Reply::Gpu(GpuReply::Compared(comparison)) => events.dispatch(Event::Compared(comparison)),
+                Reply::Finished(report) => {
+                    let report = Rc::new(report);
+                    events.dispatch(Event::Ended(Stage::Finished(report.clone())));
+                    onfinish.emit(report);
+                }
+                _ => {}
+            };
+            if let Err(problem) = worker::ask(&request, on_reply).await {
+                events.dispatch(Event::Ended(Stage::Failed(problem)));
+            }
+        })));
+    }
+
+    pub fn stop(&self) {
+        self.task.take();
+        self.latest.dispatch(Event::Ended(Stage::Stopped));
+    }
+}
+
+/// A runner whose run ends when the component goes away.
+#[hook]
+pub fn use_runner() -> Runner {
+    let runner = Runner { latest: use_reducer(Latest::default), task: use_mut_ref(|| None) };
+    let task = runner.task.clone();
+    use_effect_with((), move |()| move || drop(task.take()));
+    runner
+}

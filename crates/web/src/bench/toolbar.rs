@@ -1,0 +1,61 @@
+use lanelab_course::{Link, View};
+use lanelab_message::message;
+use lanelab_protocol::Project;
+use yew::prelude::*;
+
+use super::shape::ShapeControls;
+use super::{BenchProps, Machine};
+use crate::language::use_say;
+use crate::share::ShareDialog;
+use crate::views::DevicePicker;
+use crate::widgets::{Button, Icon, NumberField, use_switch};
+
+#[component]
+pub fn Toolbar(bench: &BenchProps) -> Html {
+    let say = use_say();
+    let sharing = use_switch();
+    let (project, runner) = (&bench.project, bench.runner.clone());
+    let shows = |view| bench.views.contains(&view);
+    let run = |machine| {
+        let project = project.clone();
+        bench.onrun.reform(move |()| (project.clone(), machine))
+    };
+    let reseeded = Project { seed: project.seed.wrapping_add(1), ..project.clone() };
+    let reseed = {
+        let (onchange, onrun) = (bench.onchange.clone(), bench.onrun.clone());
+        move |()| {
+            onchange.emit(reseeded.clone());
+            onrun.emit((reseeded.clone(), Machine::Simulator));
+        }
+    };
+    let (icon, label, onclick) = if runner.is_running() {
+        (Icon::Stop, message!("bench-stop"), Callback::from(move |()| runner.stop()))
+    } else {
+        (Icon::Play, message!("bench-run"), run(Machine::Simulator))
+    };
+    html! {
+        <div class="toolbar">
+            <Button class="primary run" {icon} label={say(label)} title={say(message!("bench-run-key"))} {onclick} />
+            if shows(View::Gpu) {
+                <Button icon={Icon::Chip} label={say(message!("bench-run-gpu"))} onclick={run(Machine::Both)} />
+            }
+            if shows(View::Launch) {
+                <ShapeControls source={project.source().to_owned()}
+                    onchange={bench.edit(|project, source| *project = project.clone().with_source(source))} />
+            }
+            <DevicePicker id={project.device.clone()} onchange={bench.edit(|project, id| project.device = id)} />
+            if shows(View::Sms) {
+                <div class="field">
+                    <span>{say(message!("bench-seed"))}</span>
+                    <NumberField<u64> label={say(message!("bench-seed"))} value={project.seed}
+                        onchange={bench.edit(|project, seed| project.seed = seed)} />
+                    <Button class="quiet" icon={Icon::Shuffle} label={say(message!("bench-reseed"))} onclick={reseed} />
+                </div>
+            }
+            <Button class="quiet push" icon={Icon::Link} label={say(message!("bench-share"))} onclick={sharing.turn(true)} />
+            if sharing.is_on() {
+                <ShareDialog link={Link { program: Some(project.clone()), ..(*bench.link).clone() }} onclose={sharing.turn(false)} />
+            }
+        </div>
+    }
+}

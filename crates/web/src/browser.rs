@@ -1,0 +1,91 @@
+//! What the page asks of the browser, with the fallbacks that a plain `http://` origin needs.
+
+use std::cell::Cell;
+
+use gloo::file::{Blob, FileList, ObjectUrl};
+use gloo::timers::callback::Timeout;
+use gloo::utils::{document, window};
+use lanelab_message::{Message, message};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Element, HtmlAnchorElement, HtmlDocument, HtmlElement, HtmlInputElement};
+use yew::Callback;
+use yew::platform::spawn_local;
+
+const LARGEST_FILE_MIB: u64 = 8;
+
+/// A file that the learner chose or dropped.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OpenedFile {
+    pub name: String,
+    pub bytes: Result<Vec<u8>, Message>,
+}
+
+pub fn read_files(files: FileList, done: Callback<Vec<OpenedFile>>) {
+    spawn_local(async move {
+        let mut opened = Vec::new();
+        for file in files.iter() {
+            let bytes = if file.size() > LARGEST_FILE_MIB << 20 {
+                Err(message!("page-file-too-large", name = file.name(), limit = LARGEST_FILE_MIB))
+            } else {
+                let read = gloo::file::futures::read_as_bytes(file).await;
+                read.map_err(|_| message!("page-file-unreadable", name = file.name()))
+            };
+            opened.push(OpenedFile { name: file.name(), bytes });
+        }
+        done.emit(opened);
+    });
+}
+
+/// Saves text as a file on the learner's computer.
+pub fn download(name: &str, text: &str) {
+    const WHILE_SAVING_MS: u32 = 60_000;
+    let url = ObjectUrl::from(Blob::new_with_options(text, Some("application/octet-stream")));
+    let Ok(link) = document().create_element("a").map(JsCast::unchecked_into::<HtmlAnchorElement>) else { return };
+    link.set_href(&url);
+    link.set_download(name);
+    link.click();
+    Timeout::new(WHILE_SAVING_MS, move || drop(url)).forget();
+}
+
+/// Selects a field's text and tries to copy it. Says whether that worked.
+pub async fn copy_from(field: &HtmlInputElement) -> bool {
+    field.select();
+    if window().is_secure_context() {
+        let written = window().navigator().clipboard().write_text(&field.value());
+        if JsFuture::from(written).await.is_ok() {
+            return true;
+        }
+    }
+    document().unchecked_into::<HtmlDocument>().exec_command("copy").unwrap_or(false)
+}
+
+pub fn refocus(element: Option<Element>) {
+    if let Some(element) = element.as_ref().and_then(JsCast::dyn_ref::<HtmlElement>) {
+        element.focus().ok();
+    }
+}
+
+/// The address of this copy of lanelab, without `?embed` or a route.
+pub fn site_address() -> String {
+    let location = window().location();
+    location.origin().unwrap_or_default() + &location.pathname().unwrap_or_default()
+}
+
+/// Whether `?embed` asks for the compact view.
+pub fn is_embedded() -> bool {
+    let query = window().location().search().unwrap_or_default();
+    query.split(['?', '&']).any(|pair| pair.split('=').next() == Some("embed"))
+}
+
+/// Starts a new page at its heading, which a screen reader then reads. The first page is left as it is.
+pub fn focus_after_navigation(heading: Option<Element>) {
+    thread_local! {
+        static HAS_NAVIGATED: Cell<bool> = const { Cell::new(false) };
+    }
+    let is_editing =
+        document().active_element().is_some_and(|it| it.matches("input, textarea, select").unwrap_or(false));
+    if HAS_NAVIGATED.replace(true) && !is_editing {
+        refocus(heading);
+    }
+}

@@ -1,0 +1,30 @@
+//! The class in `www/src/editor.ts`.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "./editor.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = Editor)]
+    pub type CodeMirror;
+
+    #[wasm_bindgen(constructor, js_class = Editor)]
+    pub fn new(parent: &web_sys::Element, on_edit: &Closure<dyn Fn(String)>) -> CodeMirror;
+
+    #[wasm_bindgen(method, js_class = Editor)]
+    pub fn show(this: &CodeMirror, name: &str, text: &str);
+
+    #[wasm_bindgen(method, js_class = Editor, js_name = setWording)]
+    pub fn set_wording(this: &CodeMirror, json: &str);
+
+    #[wasm_bindgen(method, js_class = Editor)]
+    pub fn underline(this: &CodeMirror, json: &str);
+
+    #[wasm_bindgen(method, js_class = Editor)]
+    pub fn mark(this: &CodeMirror, line: Option<u32>);
+
+    #[wasm_bindgen(method, js_class = Editor, js_name = focusAt)]
+    pub fn focus_at(this: &CodeMirror, line: u32, column: u32);
+
+    #[wasm_bindgen(method, js_class = Editor)]
+    pub fn destroy(this: &CodeMirror);
+}

@@ -1,0 +1,131 @@
+//! The source editor.
+
+mod glue;
+
+use std::rc::Rc;
+
+use lanelab_message::{Language, message};
+use lanelab_protocol::{Diagnostic, Position};
+use serde_json::json;
+use wasm_bindgen::closure::Closure;
+use yew::prelude::*;
+
+use self::glue::CodeMirror;
+
+/// A request to move the cursor. Each new one counts, even to the same place.
+#[derive(Clone, Debug)]
+pub struct Jump(Rc<Position>);
+
+impl Jump {
+    pub fn to(position: Position) -> Self {
+        Self(Rc::new(position))
+    }
+}
+
+impl PartialEq for Jump {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+#[derive(Clone, PartialEq, Properties)]
+pub struct EditorProps {
+    /// Each name has its own undo history.
+    pub name: AttrValue,
+    pub text: AttrValue,
+    pub onchange: Callback<String>,
+    /// Those that are about this file are underlined. `None` keeps the last ones, which move with the text.
+    #[prop_or_default]
+    pub diagnostics: Option<Rc<[Diagnostic]>>,
+    #[prop_or_default]
+    pub marked_line: Option<u32>,
+    #[prop_or_default]
+    pub jump: Option<Jump>,
+}
+
+struct Mounted {
+    view: CodeMirror,
+    _on_edit: Closure<dyn Fn(String)>,
+}
+
+impl Drop for Mounted {
+    fn drop(&mut self) {
+        self.view.destroy();
+    }
+}
+
+#[component]
+pub fn Editor(props: &EditorProps) -> Html {
+    let language = crate::language::use_language();
+    let node = use_node_ref();
+    let mounted = use_mut_ref(|| None::<Mounted>);
+    let onchange = use_mut_ref(Callback::noop);
+    onchange.replace(props.onchange.clone());
+    let shown = use_mut_ref(|| None::<(EditorProps, Language)>);
+
+    let (parent, props) = (node.clone(), props.clone());
+    use_effect(move || {
+        let Some(parent) = parent.cast() else { return };
+        let mut mounted = mounted.borrow_mut();
+        let Mounted { view, .. } = mounted.get_or_insert_with(|| {
+            let on_edit = Closure::new(move |text| onchange.borrow().emit(text));
+            Mounted { view: CodeMirror::new(&parent, &on_edit), _on_edit: on_edit }
+        });
+        update(view, shown.take(), &props, language);
+        shown.replace(Some((props, language)));
+    });
+    html! { <div ref={node} class="editor" /> }
+}
+
+/// Tells CodeMirror what has changed since the last render.
+fn update(view: &CodeMirror, before: Option<(EditorProps, Language)>, now: &EditorProps, language: Language) {
+    let jumped = before.as_ref().is_none_or(|(before, _)| before.jump != now.jump);
+    let before = before.filter(|(before, spoken)| before.name == now.name && *spoken == language);
+    let changed =
+        |differs: fn(&EditorProps, &EditorProps) -> bool| before.as_ref().is_none_or(|it| differs(&it.0, now));
+    view.show(&now.name, &now.text);
+    if before.is_none() {
+        view.set_wording(&wording(&now.name, language));
+    }
+    if let Some(diagnostics) = now.diagnostics.as_ref().filter(|_| changed(|a, b| a.diagnostics != b.diagnostics)) {
+        view.underline(&underlines(diagnostics, &now.name, language));
+    }
+    if changed(|a, b| a.marked_line != b.marked_line) {
+        view.mark(now.marked_line);
+    }
+    if let Some(Jump(position)) = now.jump.as_ref().filter(|_| jumped) {
+        view.focus_at(position.line, position.column);
+    }
+}
+
+fn underlines(diagnostics: &[Diagnostic], file: &str, language: Language) -> String {
+    let underline = |diagnostic: &Diagnostic| {
+        let place = diagnostic.place.as_ref().filter(|place| place.file == file)?;
+        let message = diagnostic.message.render(language);
+        Some(json!({ "start": place.start, "end": place.end, "severity": diagnostic.severity, "message": message }))
+    };
+    diagnostics.iter().filter_map(underline).collect::<serde_json::Value>().to_string()
+}
+
+/// The editor's label, and CodeMirror's own phrases by their English text.
+fn wording(file: &str, language: Language) -> String {
+    let phrases = [
+        ("Find", message!("editor-find")),
+        ("Replace", message!("editor-replace")),
+        ("next", message!("editor-next")),
+        ("previous", message!("editor-previous")),
+        ("all", message!("editor-all")),
+        ("match case", message!("editor-match-case")),
+        ("regexp", message!("editor-regexp")),
+        ("by word", message!("editor-by-word")),
+        ("replace", message!("editor-replace")),
+        ("replace all", message!("editor-replace-all")),
+        ("close", message!("page-close")),
+        ("Go to line", message!("editor-go-to-line")),
+        ("go", message!("editor-go")),
+        ("Diagnostics", message!("view-problems")),
+        ("No diagnostics", message!("editor-no-problems")),
+    ];
+    let phrases: serde_json::Value = phrases.into_iter().map(|(key, text)| (key, text.render(language))).collect();
+    json!({ "label": message!("editor-label", file = file).render(language), "phrases": phrases }).to_string()
+}

@@ -1,0 +1,145 @@
+//! One exercise: the lesson on the left, the bench on the right.
+
+use std::rc::Rc;
+
+use lanelab_course::{Input, Mark, Prompt, Verdict};
+use lanelab_message::{Message, message};
+use lanelab_protocol::Project;
+use yew::prelude::*;
+
+use super::QuestionView;
+use super::help::Help;
+use super::session::{Assignment, Session, use_session};
+use crate::bench::{Bench, Machine};
+use crate::language::{use_language, use_say};
+use crate::pages::{SharedNotice, Title};
+use crate::prose::Prose;
+use crate::widgets::{Button, Icon, Notice, Tone};
+
+#[derive(PartialEq, Properties)]
+pub struct ExerciseViewProps {
+    pub assignment: Assignment,
+    /// The program that came in a link.
+    pub shared: Option<Project>,
+    pub header: Html,
+    pub footer: Html,
+}
+
+#[component]
+pub fn ExerciseView(props: &ExerciseViewProps) -> Html {
+    let language = use_language();
+    let session = use_session(&props.assignment, props.shared.as_ref());
+    let link = use_memo(props.assignment.clone(), Assignment::link);
+    let home = use_memo(props.assignment.clone(), Assignment::home);
+    let sheet = session.sheet();
+    html! {
+        <div class={classes!("workspace", session.draft.is_none().then_some("text-only"))}>
+            <article class="lesson">
+                {props.header.clone()}
+                <Title text={sheet.title(language)} />
+                <Prose text={sheet.lesson(language)} />
+                <Questions session={session.clone()} />
+                {props.footer.clone()}
+            </article>
+            if let Some(draft) = &session.draft {
+                <Bench project={draft.project()} starter={Rc::new(draft.starter().clone())} views={sheet.exercise.views.clone()}
+                    runner={session.runner.clone()} {link} onchange={draft.onchange()} onrun={session.callback(Session::ask_to_run)}
+                    placeholder={html! { <Placeholder session={session.clone()} /> }}>
+                    <SharedNotice draft={draft.clone()} home={(*home).clone()} />
+                </Bench>
+            }
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct SessionProps {
+    pub session: Session,
+}
+
+#[component]
+fn Questions(SessionProps { session }: &SessionProps) -> Html {
+    let (say, language) = (use_say(), use_language());
+    let prompts = session.sheet().prompts(language);
+    let marks = session.marks(&prompts, language);
+    let (heading, action) = wording(&prompts, session.draft.is_some());
+    let check = session.callback(|session, ()| match session.program() {
+        Some(program) => session.ask_to_run((program, Machine::Simulator)),
+        None => session.commit(None, Machine::Simulator),
+    });
+    let is_missing = session.missing_predictions() > 0;
+    let is_blank = session.answers.values().all(|typed| typed.trim().is_empty());
+    let takeaway = session.commitment.as_ref().map(|it| session.sheet().takeaway(it.report.as_deref(), language));
+    let unmet_goal = |(prompt, mark): (&Prompt, &Option<Mark>)| {
+        matches!(prompt.input, Input::Goals(_)) && !mark.as_ref().is_some_and(|mark| mark.verdict.passes())
+    };
+    let takeaway = takeaway.filter(|text| !text.is_empty() && !prompts.iter().zip(&marks).any(unmet_goal));
+    let failed_to_compile =
+        session.runner.latest().and_then(|run| run.report()).is_some() && session.commitment.is_none();
+    html! {
+        <section class="questions" aria-labelledby="questions-heading">
+            <h2 id="questions-heading">{say(heading)}</h2>
+            for (index, (prompt, mark)) in prompts.iter().zip(&marks).enumerate() {
+                <QuestionView number={index + 1} prompt={prompt.clone()} mark={mark.clone()} answers={session.answers.clone()}
+                    onanswer={session.callback(Session::answer)} />
+            }
+            <div class="row actions">
+                <Button class="primary" icon={if session.draft.is_some() { Icon::Play } else { Icon::Check }} label={say(action)}
+                    disabled={session.draft.is_none() && is_blank} onclick={check} />
+                if is_missing && session.draft.is_some() { <Skip session={session.clone()} /> }
+                <span class="score" role="status">{score(&marks).map(say)}</span>
+            </div>
+            if is_missing && session.held_back.is_some() {
+                <Notice tone={Tone::Warning}><p>{say(message!("lesson-predict-first", count = session.missing_predictions()))}</p></Notice>
+            }
+            if failed_to_compile { <Notice tone={Tone::Bad}><p>{say(message!("lesson-not-compiled"))}</p></Notice> }
+            if let Some(text) = takeaway {
+                <div class="takeaway"><h2>{say(message!("lesson-takeaway"))}</h2><Prose {text} /></div>
+            }
+            <Help session={session.clone()} />
+        </section>
+    }
+}
+
+/// The questions' heading, and the label of the button that marks them.
+fn wording(prompts: &[Prompt], has_program: bool) -> (Message, Message) {
+    if !has_program {
+        (message!("lesson-questions"), message!("lesson-check"))
+    } else if prompts.iter().all(|prompt| matches!(prompt.input, Input::Goals(_))) {
+        (message!("lesson-task"), message!("lesson-run-and-check"))
+    } else {
+        (message!("lesson-predict"), message!("lesson-run-and-check"))
+    }
+}
+
+fn score(marks: &[Option<Mark>]) -> Option<Message> {
+    let verdicts = marks.iter().map(|mark| Some(mark.as_ref()?.verdict)).collect::<Option<Vec<_>>>()?;
+    let total = verdicts.iter().filter(|verdict| !matches!(verdict, Verdict::Unavailable | Verdict::Noted)).count();
+    let right = verdicts.iter().filter(|&&verdict| verdict == Verdict::Right).count();
+    let judged = verdicts.iter().any(|verdict| matches!(verdict, Verdict::Right | Verdict::Wrong));
+    judged.then(|| message!("lesson-score", right = right, total = total))
+}
+
+#[component]
+fn Skip(SessionProps { session }: &SessionProps) -> Html {
+    let say = use_say();
+    let onclick = session
+        .callback(|session, ()| session.commit(session.program(), session.held_back.unwrap_or(Machine::Simulator)));
+    html! { <Button label={say(message!("lesson-skip"))} {onclick} /> }
+}
+
+/// Says why there are no results yet.
+#[component]
+fn Placeholder(SessionProps { session }: &SessionProps) -> Html {
+    let say = use_say();
+    match session.missing_predictions() {
+        0 => html! { <p>{say(message!("bench-placeholder"))}</p> },
+        _ if session.held_back.is_none() => html! { <p>{say(message!("lesson-hidden"))}</p> },
+        count => html! {
+            <Notice tone={Tone::Warning} alert=true>
+                <p>{say(message!("lesson-predict-first", count = count))}</p>
+                <p><Skip session={session.clone()} /></p>
+            </Notice>
+        },
+    }
+}

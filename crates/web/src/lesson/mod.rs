@@ -1,0 +1,12 @@
+//! Exercises: the lesson, its questions and their marks, beside the bench.
+
+mod exercise;
+mod feedback;
+mod help;
+mod outline;
+mod question;
+mod session;
+mod set;
+
+pub use question::QuestionView;
+pub use set::{CoursePage, SetPage};

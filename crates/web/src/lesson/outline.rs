@@ -1,0 +1,128 @@
+//! Where the learner is in a set of exercises, and the way to the others.
+
+use lanelab_course::{Course, Status};
+use lanelab_message::{Message, message};
+use yew::prelude::*;
+
+use super::session::{Assignment, Source};
+use crate::language::{use_language, use_say};
+use crate::store::use_store;
+use crate::widgets::{Button, Dialog, Icon, use_switch};
+
+#[derive(Clone, PartialEq, Properties)]
+pub struct OutlineProps {
+    pub current: Assignment,
+    /// Opens the exercise with an index.
+    pub onopen: Callback<usize>,
+}
+
+impl OutlineProps {
+    fn at(&self, index: usize) -> Assignment {
+        Assignment { source: self.current.source.clone(), index }
+    }
+
+    fn count(&self) -> usize {
+        self.current.source.exercises.len()
+    }
+}
+
+fn status_style(status: Status) -> (&'static str, Message) {
+    match status {
+        Status::New => ("status-new", message!("outline-new")),
+        Status::Started => ("status-started", message!("outline-started")),
+        Status::Revealed => ("status-revealed", message!("outline-revealed")),
+        Status::Passed => ("status-passed", message!("outline-passed")),
+    }
+}
+
+/// The bar above a lesson, which opens the whole outline.
+#[component]
+pub fn Outline(outline: &OutlineProps) -> Html {
+    let (say, language, store) = (use_say(), use_language(), use_store());
+    let open = use_switch();
+    let Assignment { source, index } = &outline.current;
+    let pip = |at: usize| {
+        let (class, _) = status_style(store.progress().status(&outline.at(at).key()));
+        html! { <span class={classes!("pip", class, (at == *index).then_some("current"))} /> }
+    };
+    let onopen = {
+        let (onopen, close) = (outline.onopen.clone(), open.turn(false));
+        move |index| {
+            close.emit(());
+            onopen.emit(index);
+        }
+    };
+    let title = Some(source.title.get(language)).filter(|title| !title.is_empty());
+    let title = title.map_or_else(|| say(message!("outline-title")), str::to_owned);
+    html! {
+        <>
+            <button class="outline-bar" aria-haspopup="dialog" onclick={open.turn(true)}>
+                <span>{&title}</span>
+                <span class="soft">{say(message!("outline-place", number = index + 1, total = outline.count()))}</span>
+                {Icon::Down.view()}
+                <span class="pips push" aria-hidden="true">{for (0..outline.count()).map(pip)}</span>
+            </button>
+            if open.is_on() {
+                <Dialog {title} class="outline" onclose={open.turn(false)}><Contents current={outline.current.clone()} {onopen} /></Dialog>
+            }
+        </>
+    }
+}
+
+#[component]
+fn Contents(outline: &OutlineProps) -> Html {
+    let (say, language, store) = (use_say(), use_language(), use_store());
+    let entry = |index: usize| {
+        let assignment = outline.at(index);
+        let status = store.progress().status(&assignment.key());
+        let (class, word) = status_style(status);
+        html! {
+            <li>
+                <button aria-current={(index == outline.current.index).then_some("step")} onclick={outline.onopen.reform(move |_| index)}>
+                    <span class={classes!("pip", class)} />
+                    <span class="soft">{index + 1}</span>
+                    {assignment.sheet(store.progress()).title(language)}
+                    if status != Status::New { <span class="soft push">{say(word)}</span> }
+                </button>
+            </li>
+        }
+    };
+    if outline.current.source != Source::BuiltIn {
+        return html! { <ol>{for (0..outline.count()).map(entry)}</ol> };
+    }
+    let mut indices = 0..;
+    html! {
+        for step in &Course::built_in().steps {
+            <div>
+                <h3 class="row">{step.title.get(language)}<span class="soft push">{say(message!("outline-minutes", minutes = step.minutes))}</span></h3>
+                <ol>{for indices.by_ref().take(step.exercises.len()).map(entry)}</ol>
+            </div>
+        }
+    }
+}
+
+/// The way on, below a lesson.
+#[component]
+pub fn Neighbours(outline: &OutlineProps) -> Html {
+    let (say, language, store) = (use_say(), use_language(), use_store());
+    let (here, count) = (outline.current.index, outline.count());
+    let is_done =
+        |index: usize| matches!(store.progress().status(&outline.at(index).key()), Status::Passed | Status::Revealed);
+    // After the last exercise comes the first that was left open.
+    let next = Some(here + 1).filter(|&next| next < count).or((0..here).find(|&index| !is_done(index)));
+    let open = |index: usize| outline.onopen.reform(move |()| index);
+    html! {
+        <nav class="row neighbours" aria-label={say(message!("outline-title"))}>
+            if (0..count).all(is_done) {
+                <span class="tag tone-good">{Icon::Check.view()}{say(message!("outline-all-done", total = count))}</span>
+            }
+            if let Some(previous) = here.checked_sub(1) {
+                <Button class="quiet" icon={Icon::Left} label={say(message!("outline-previous"))} onclick={open(previous)} />
+            }
+            if let Some(next) = next {
+                <Button class={classes!("push", "next", is_done(here).then_some("primary"))} icon={Icon::Right} onclick={open(next)}
+                    label={say(message!("outline-next", title = outline.at(next).sheet(store.progress()).title(language)))} />
+            }
+        </nav>
+    }
+}

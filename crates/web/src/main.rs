@@ -1,0 +1,23 @@
+//! The page. It shows plain data and computes nothing: programs are compiled and run in `lanelab-worker`.
+
+mod bench;
+mod browser;
+mod editor;
+mod language;
+mod lesson;
+mod pages;
+mod prose;
+mod route;
+mod share;
+mod shell;
+mod store;
+mod strip;
+mod views;
+mod widgets;
+mod worker;
+
+fn main() {
+    let root = gloo::utils::document().create_element("div").expect("`div` is a tag name");
+    gloo::utils::body().append_child(&root).expect("the body takes children");
+    yew::Renderer::<shell::App>::with_root(root).render();
+}

@@ -1,0 +1,91 @@
+//! What is around every page: the bar at the top, the banners, and the contexts that components use.
+
+mod banners;
+mod preferences;
+mod saved_work;
+
+use lanelab_message::{Language, Message, message};
+use yew::prelude::*;
+
+use self::banners::{StorageBanner, UpdateBanner};
+use self::preferences::{LanguageButton, ThemeButton, use_chosen_language};
+use self::saved_work::SavedWork;
+use crate::browser;
+use crate::language::use_say;
+use crate::lesson::CoursePage;
+use crate::pages::{Devices, Home, Playground, Problem, Shared};
+use crate::route::{Route, use_route};
+use crate::store::{Store, use_opened_store};
+
+#[component]
+pub fn App() -> Html {
+    let (language, choose_language) = use_chosen_language();
+    let (store, route) = (use_opened_store(), use_route());
+    html! {
+        <ContextProvider<Language> context={language}>
+            <ContextProvider<Store> context={store}>
+                <div class={classes!("app", browser::is_embedded().then_some("embedded"))}>
+                    <TopBar route={route.clone()} {choose_language} />
+                    <StorageBanner />
+                    <UpdateBanner />
+                    <main key={route.to_string()}>{page(&route)}</main>
+                </div>
+            </ContextProvider<Store>>
+        </ContextProvider<Language>>
+    }
+}
+
+fn page(route: &Route) -> Html {
+    match route.clone() {
+        Route::Home => html! { <Home /> },
+        Route::Learn(id) => html! { <CoursePage {id} /> },
+        Route::Play => html! { <Playground /> },
+        Route::Devices => html! { <Devices /> },
+        Route::Shared(fragment) => html! { <Shared {fragment} /> },
+        Route::Unknown(fragment) => html! {
+            <Problem title={message!("page-not-found")} reason={message!("page-no-route", route = fragment)} />
+        },
+    }
+}
+
+/// The links of the top bar, and whether each is the section that `route` is in.
+fn sections(route: &Route) -> Vec<(Route, Message, bool)> {
+    vec![
+        (Route::Home, message!("nav-learn"), matches!(route, Route::Learn(_))),
+        (Route::Play, message!("nav-play"), *route == Route::Play),
+        (Route::Devices, message!("nav-devices"), *route == Route::Devices),
+    ]
+}
+
+#[derive(PartialEq, Properties)]
+struct TopBarProps {
+    route: Route,
+    choose_language: Callback<Language>,
+}
+
+#[component]
+fn TopBar(TopBarProps { route, choose_language }: &TopBarProps) -> Html {
+    let say = use_say();
+    let brand = html! { <span class="brand"><span class="logo" aria-hidden="true"><i /><i /><i /><i /></span>{"lanelab"}</span> };
+    let language = html! { <LanguageButton onchoose={choose_language} /> };
+    if browser::is_embedded() {
+        return html! {
+            <header class="top-bar">
+                {brand}
+                <a class="push" href={format!("{}{route}", browser::site_address())} target="_blank">{say(message!("nav-open-full"))}</a>
+                {language}
+            </header>
+        };
+    }
+    html! {
+        <header class="top-bar">
+            {brand}
+            <nav aria-label={say(message!("nav-label"))}>
+                for (target, label, is_current) in sections(route) {
+                    <a href={target.to_string()} aria-current={is_current.then_some("page")}>{say(label)}</a>
+                }
+            </nav>
+            <div class="row push"><SavedWork />{language}<ThemeButton /></div>
+        </header>
+    }
+}

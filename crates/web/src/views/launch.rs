@@ -1,0 +1,157 @@
+//! Choosing a launch and a thread, for the views that show one.
+
+use std::rc::Rc;
+
+use lanelab_course::View;
+use lanelab_message::message;
+use lanelab_protocol::{Launch, Report};
+use yew::prelude::*;
+
+use super::masks::MasksView;
+use super::seat::{Seat, index_label, thread_count};
+use super::sms::SmsView;
+use super::threads::ThreadsView;
+use super::warps::WarpsView;
+use crate::language::use_say;
+use crate::prose::with_code;
+use crate::widgets::{Notice, NumberField, Tone, value_of};
+
+const MOST_REJECTIONS: usize = 3;
+
+/// `kernel<<<2, 40>>>`
+pub fn signature(kernel: &str, grid: impl std::fmt::Display, block: impl std::fmt::Display) -> String {
+    format!("{kernel}<<<{grid}, {block}>>>")
+}
+
+#[derive(PartialEq, Properties)]
+pub struct RejectionsProps {
+    pub report: Rc<Report>,
+}
+
+/// CUDA's error for each launch that never ran, and the limit that it broke.
+#[component]
+pub fn Rejections(RejectionsProps { report }: &RejectionsProps) -> Html {
+    let say = use_say();
+    let rejected = report.launches.iter().filter_map(|launch| Some((launch, launch.rejection.as_ref()?)));
+    html! {
+        for (launch, rejection) in rejected.take(MOST_REJECTIONS) {
+            <Notice tone={Tone::Bad}>
+                <p class="rejection">
+                    <code>{signature(&launch.kernel, launch.grid, launch.block)}</code>{" "}
+                    {say(message!("view-rejected"))}{" "}
+                    <strong>{&rejection.text}</strong>{" "}<code>{&rejection.name}</code>
+                </p>
+                <p>{with_code(&say(rejection.reason.clone()))}</p>
+            </Notice>
+        }
+    }
+}
+
+/// What each view of a launch is given.
+#[derive(Clone, PartialEq, Properties)]
+pub struct LaunchProps {
+    pub report: Rc<Report>,
+    index: usize,
+    pub selected: Option<Seat>,
+    /// Selects a thread, and with it the line that the view is about, if that is not the launch's own.
+    pub onselect: Callback<(Seat, Option<u32>)>,
+}
+
+impl LaunchProps {
+    pub fn launch(&self) -> &Launch {
+        &self.report.launches[self.index]
+    }
+
+    pub fn select<T>(&self, seat: impl Fn(T) -> Seat + 'static) -> Callback<T> {
+        self.onselect.reform(move |value| (seat(value), None))
+    }
+
+    /// Selects the thread with a global index.
+    pub fn select_global(&self) -> Callback<u64> {
+        let view = self.clone();
+        self.select(move |global: u64| Seat::of_global(global.min(thread_count(view.launch()) - 1), view.launch()))
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct LaunchesProps {
+    pub report: Rc<Report>,
+    pub views: Vec<View>,
+    pub main_file: AttrValue,
+    pub onmark: Callback<Option<u32>>,
+}
+
+#[component]
+pub fn Launches(LaunchesProps { report, views, main_file, onmark }: &LaunchesProps) -> Html {
+    let say = use_say();
+    let chosen = use_state(|| 0);
+    let selection = use_state(|| None::<(Seat, Option<u32>)>);
+    let ran: Vec<_> = report.launches.iter().enumerate().filter(|(_, launch)| launch.rejection.is_none()).collect();
+    let shown = ran.iter().find(|(index, _)| index == &*chosen).or(ran.first()).copied();
+
+    let launch_line = shown.filter(|(_, launch)| launch.place.file == *main_file).map(|(_, it)| it.place.start.line);
+    let (line, onmark) = (selection.and_then(|(_, line)| line.or(launch_line)), onmark.clone());
+    use_effect_with(line, move |&line| {
+        onmark.emit(line);
+        move || onmark.emit(None)
+    });
+
+    let shows = |view| views.contains(&view);
+    let Some((index, launch)) =
+        shown.filter(|_| [View::Warps, View::Threads, View::Masks, View::Sms].into_iter().any(shows))
+    else {
+        return Html::default();
+    };
+    let selected = selection.map(|(seat, _)| seat).filter(|seat| seat.global(launch) < thread_count(launch));
+    let select = selection.setter();
+    let view =
+        LaunchProps { report: report.clone(), index, selected, onselect: (move |it| select.set(Some(it))).into() };
+    let choose = move |event: Event| {
+        chosen.set(value_of(&event).parse().unwrap_or(0));
+        selection.set(None);
+    };
+    html! {
+        <>
+            <div class="launch-bar">
+                if ran.len() == 1 {
+                    <strong class="code">{signature(&launch.kernel, launch.grid, launch.block)}</strong>
+                } else {
+                    <select class="code" aria-label={say(message!("view-launch"))} onchange={choose}>
+                        for (at, launch) in ran {
+                            <option value={at.to_string()} selected={at == index}>
+                                {format!("{}. {}", at + 1, signature(&launch.kernel, launch.grid, launch.block))}
+                            </option>
+                        }
+                    </select>
+                }
+                if report.launch_count > report.launches.len() as u64 {
+                    <span class="soft">{say(message!("view-first-launches", shown = report.launches.len(), total = report.launch_count))}</span>
+                }
+                <SelectedThread ..view.clone() />
+            </div>
+            if shows(View::Masks) && !launch.votes.is_empty() { <MasksView key={format!("masks {index}")} ..view.clone() /> }
+            if shows(View::Warps) { <WarpsView ..view.clone() /> }
+            if shows(View::Sms) { <SmsView ..view.clone() /> }
+            if shows(View::Threads) { <ThreadsView ..view /> }
+        </>
+    }
+}
+
+/// The selection in words, and the way to make one from the keyboard.
+#[component]
+fn SelectedThread(view: &LaunchProps) -> Html {
+    let say = use_say();
+    let launch = view.launch();
+    let description = view.selected.map_or(message!("view-select-hint"), |seat| {
+        let (block, thread) = (index_label(seat.block, launch.grid), index_label(seat.thread.into(), launch.block));
+        message!("view-selected", block = block, thread = thread, warp = seat.warp(), lane = seat.lane())
+    });
+    let label = say(message!("view-global"));
+    html! {
+        <div class="field push">
+            <span class={classes!("selected-thread", view.selected.map(|_| "is-set"))} role="status">{say(description)}</span>
+            <span>{&label}</span>
+            <NumberField<u64> {label} value={view.selected.map(|seat| seat.global(launch))} onchange={view.select_global()} />
+        </div>
+    }
+}

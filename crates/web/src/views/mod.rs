@@ -1,0 +1,75 @@
+//! The views of a run. They share one selection: a launch, and a thread of it.
+
+mod device;
+mod gpu;
+mod launch;
+mod masks;
+mod output;
+mod seat;
+mod sms;
+mod threads;
+mod warps;
+
+use lanelab_course::View;
+use lanelab_message::message;
+use lanelab_protocol::Place;
+use yew::prelude::*;
+
+pub use self::device::{DeviceCards, DevicePicker};
+use self::gpu::GpuView;
+use self::launch::{Launches, Rejections};
+use self::output::{OutputView, Status};
+use crate::bench::Run;
+use crate::language::use_say;
+use crate::widgets::Notice;
+
+#[derive(PartialEq, Properties)]
+pub struct ResultsProps {
+    pub run: Run,
+    /// Whether the editor still holds the program that ran.
+    pub is_current: bool,
+    pub views: Vec<View>,
+    /// Highlights a line of the main file.
+    pub onmark: Callback<Option<u32>>,
+    pub onjump: Callback<Place>,
+}
+
+#[component]
+pub fn Results(ResultsProps { run, is_current, views, onmark, onjump }: &ResultsProps) -> Html {
+    let say = use_say();
+    let main_file = AttrValue::from(run.project.main_name().to_owned());
+    html! {
+        <div class={classes!("run-views", (!is_current).then_some("outdated"))}>
+            if !is_current { <Notice><p>{say(message!("view-outdated"))}</p></Notice> }
+            <Status run={run.clone()} {onjump} />
+            if let Some(report) = run.report() { <Rejections report={report.clone()} /> }
+            if let Some(comparison) = &run.comparison { <GpuView comparison={comparison.clone()} /> }
+            <OutputView output={run.output().clone()} ending={run.report().map(|report| report.ending)} />
+            if let Some(report) = run.report() {
+                <Launches report={report.clone()} views={views.clone()} {main_file} {onmark} />
+            }
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct PlaceLinkProps {
+    pub place: Place,
+    /// The main file goes without saying.
+    pub is_main: bool,
+    /// `None` for a file that the editor does not hold.
+    pub onjump: Option<Callback<Place>>,
+}
+
+/// "Line 12", which moves the cursor there.
+#[component]
+pub fn PlaceLink(PlaceLinkProps { place, is_main, onjump }: &PlaceLinkProps) -> Html {
+    let say = use_say();
+    let line = place.start.line;
+    let text = if *is_main { say(message!("view-line", line = line)) } else { format!("{}:{line}", place.file) };
+    let place = place.clone();
+    match onjump {
+        Some(onjump) => html! { <button class="place" onclick={onjump.reform(move |_| place.clone())}>{text}</button> },
+        None => html! { <span class="place">{text}</span> },
+    }
+}

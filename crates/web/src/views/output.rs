@@ -1,0 +1,122 @@
+//! How a run is going, and what it has printed.
+
+use lanelab_message::{Message, message};
+use lanelab_protocol::{Channel, Ending, Output, Place, Progress};
+use yew::prelude::*;
+
+use super::PlaceLink;
+use crate::bench::{Run, Stage};
+use crate::language::use_say;
+use crate::widgets::{Button, Icon, Notice, Panel, Tone};
+
+/// Laying out more than this makes the page stutter. The download has the rest.
+const MOST_BYTES_SHOWN: usize = 64 << 10;
+
+#[derive(PartialEq, Properties)]
+pub struct StatusProps {
+    pub run: Run,
+    pub onjump: Callback<Place>,
+}
+
+#[component]
+pub fn Status(StatusProps { run, onjump }: &StatusProps) -> Html {
+    let say = use_say();
+    let place = run.progress.place.clone().map(|place| {
+        let own = run.project.files.iter().position(|file| file.name == place.file);
+        html! { <PlaceLink {place} is_main={own == Some(0)} onjump={own.map(|_| onjump.clone())} /> }
+    });
+    let (announcement, shown) = match &run.stage {
+        Stage::Running => {
+            let bar = match run.progress.blocks {
+                Some((done, total)) => html! {
+                    <progress aria-labelledby="run-progress" value={done.to_string()} max={total.to_string()} />
+                },
+                None => html! { <progress aria-labelledby="run-progress" /> },
+            };
+            let text = html! { <span id="run-progress">{say(describe(&run.progress))}</span> };
+            (message!("view-running"), html! { <div class="progress">{bar}{text}{place}</div> })
+        }
+        Stage::Stopped => {
+            (message!("view-stopped"), html! { <Notice><p>{say(message!("view-stopped"))}{" "}{place}</p></Notice> })
+        }
+        Stage::Failed(problem) => {
+            (problem.clone(), html! { <Notice tone={Tone::Bad}><p>{say(problem.clone())}</p></Notice> })
+        }
+        Stage::Finished(report) => {
+            (report.error().map_or(ending(report.ending).1, |error| error.message.clone()), Html::default())
+        }
+    };
+    html! { <><p class="visually-hidden" role="status">{say(announcement)}</p>{shown}</> }
+}
+
+fn describe(progress: &Progress) -> Message {
+    match progress.blocks {
+        Some((done, total)) => {
+            message!("view-progress-blocks", launch = progress.launch_count, done = done, total = total)
+        }
+        None if progress.steps < 1_000_000 => message!("view-running"),
+        None => message!("view-progress-steps", millions = progress.steps / 1_000_000),
+    }
+}
+
+fn ending(ending: Ending) -> (Tone, Message) {
+    match ending {
+        Ending::Exited { status } => {
+            (if status == 0 { Tone::Plain } else { Tone::Warning }, message!("view-exited", status = status))
+        }
+        Ending::Crashed { status } => (Tone::Bad, message!("view-crashed", status = status)),
+        Ending::Stopped => (Tone::Bad, message!("view-ended-by-lanelab")),
+        Ending::NotCompiled => (Tone::Bad, message!("view-not-compiled")),
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct OutputViewProps {
+    pub output: Output,
+    pub ending: Option<Ending>,
+}
+
+#[component]
+pub fn OutputView(props: &OutputViewProps) -> Html {
+    let say = use_say();
+    let chunks = &props.output.chunks;
+    if chunks.is_empty() && props.ending.is_none() {
+        return Html::default();
+    }
+    let mut room = MOST_BYTES_SHOWN;
+    let shown: Html = chunks
+        .iter()
+        .map_while(|chunk| {
+            let text = &chunk.text[..chunk.text.floor_char_boundary(room)];
+            room = room.saturating_sub(chunk.text.len());
+            (!text.is_empty())
+                .then(|| html! { <span class={(chunk.channel == Channel::Stderr).then_some("stderr")}>{text}</span> })
+        })
+        .collect();
+    let aside = props
+        .ending
+        .map(ending)
+        .map(|(tone, text)| html! { <span class={classes!("tag", tone.class())}>{say(text)}</span> });
+    let download = (room == 0).then(|| {
+        let all: String = chunks.iter().map(|chunk| chunk.text.as_str()).collect();
+        Callback::from(move |()| crate::browser::download("output.txt", &all))
+    });
+    html! {
+        <Panel title={say(message!("view-output"))} class="output" aside={aside.unwrap_or_default()}>
+            if !chunks.is_empty() {
+                <pre tabindex="0">{shown}</pre>
+            } else if props.ending != Some(Ending::NotCompiled) {
+                <p class="soft">{say(message!("view-no-output"))}</p>
+            }
+            if let Some(onclick) = download {
+                <p class="row soft">
+                    {say(message!("view-output-cut", kib = MOST_BYTES_SHOWN >> 10))}
+                    <Button icon={Icon::Download} label={say(message!("bench-download"))} {onclick} />
+                </p>
+            }
+            if props.output.omitted_bytes > 0 {
+                <p class="soft">{say(message!("view-output-omitted", bytes = props.output.omitted_bytes))}</p>
+            }
+        </Panel>
+    }
+}

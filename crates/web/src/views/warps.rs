@@ -1,0 +1,58 @@
+//! The lane strip of every warp.
+
+use lanelab_device::WARP_SIZE;
+use lanelab_message::message;
+use yew::prelude::*;
+
+use super::launch::LaunchProps;
+use super::seat::{Seat, index_label};
+use crate::language::use_say;
+use crate::strip::{Lanes, Legend, Ruler, Strip};
+use crate::widgets::{Page, Pager, Panel};
+
+const WARPS_PER_PAGE: u64 = 16;
+
+#[component]
+pub fn WarpsView(view: &LaunchProps) -> Html {
+    let say = use_say();
+    let launch = view.launch();
+    let warps = launch.warps_per_block();
+    let page =
+        Page::holding(view.selected.unwrap_or_default().block, WARPS_PER_PAGE / warps.max(1), launch.grid.count());
+    let lanes = |warp| Lanes::of_mask(launch.present_lanes(warp), launch.present_lanes(warp));
+    let row = |block: u64, warp: u32| {
+        html! {
+            <div class="strip-row">
+                <span class="strip-label">
+                    {say(message!("view-warp", warp = warp))}
+                    <small>{format!("{}/{WARP_SIZE}", launch.present_lanes(warp).count_ones())}</small>
+                </span>
+                <Strip lanes={lanes(warp)} first_thread={warp * WARP_SIZE}
+                    selected={view.selected.and_then(|seat| seat.lane_in(block, warp))}
+                    onselect={view.select(move |lane| Seat::in_warp(block, warp, lane))} />
+            </div>
+        }
+    };
+    let aside = html! {
+        <>
+            <span class="soft">{say(message!("view-warps-summary", blocks = launch.grid.count(), warps = warps))}</span>
+            <Pager {page} onmove={view.select(|block| Seat { block, thread: 0 })} />
+        </>
+    };
+    html! {
+        <Panel title={say(message!("view-warps"))} class="warps" {aside}>
+            <div class="strips">
+                <div class="strip-row"><span class="soft">{say(message!("view-lane"))}</span><Ruler /></div>
+                for block in page.items() {
+                    <div class="block">
+                        <h3>{say(message!("view-block-number", block = index_label(block, launch.grid)))}</h3>
+                        for warp in 0..warps as u32 { {row(block, warp)} }
+                    </div>
+                }
+            </div>
+            <Legend strips={(0..warps as u32).map(lanes).collect::<Vec<_>>()}>
+                <span class="when-numbered">{say(message!("view-cell-numbers"))}</span>
+            </Legend>
+        </Panel>
+    }
+}

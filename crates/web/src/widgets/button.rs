@@ -1,0 +1,29 @@
+use yew::prelude::*;
+
+use super::Icon;
+
+#[derive(PartialEq, Properties)]
+pub struct ButtonProps {
+    pub label: AttrValue,
+    pub onclick: Callback<()>,
+    #[prop_or_default]
+    pub icon: Option<Icon>,
+    /// `primary`, `quiet`, or `compact` to hide the label where room is short.
+    #[prop_or_default]
+    pub class: Classes,
+    #[prop_or_default]
+    pub title: Option<AttrValue>,
+    #[prop_or_default]
+    pub disabled: bool,
+}
+
+#[component]
+pub fn Button(props: &ButtonProps) -> Html {
+    html! {
+        <button type="button" class={props.class.clone()} title={props.title.clone()} disabled={props.disabled}
+            onclick={props.onclick.reform(|_| ())}>
+            {props.icon.map(Icon::view)}
+            <span>{props.label.clone()}</span>
+        </button>
+    }
+}

@@ -1,0 +1,29 @@
+//! Small controls that know nothing of CUDA.
+
+mod button;
+mod dialog;
+mod file_button;
+mod icon;
+mod notice;
+mod number_field;
+mod pager;
+mod panel;
+mod switch;
+mod text_field;
+
+pub use button::Button;
+pub use dialog::Dialog;
+pub use file_button::FileButton;
+pub use icon::Icon;
+pub use notice::{Notice, Tone};
+pub use number_field::NumberField;
+pub use pager::{Page, Pager};
+pub use panel::Panel;
+pub use switch::{setter, use_switch};
+pub use text_field::TextField;
+
+/// The value of the input, text area or select that an event came from.
+pub fn value_of(event: &web_sys::Event) -> String {
+    let value = event.target().and_then(|field| js_sys::Reflect::get(&field, &"value".into()).ok());
+    value.and_then(|value| value.as_string()).unwrap_or_default()
+}

@@ -1,0 +1,135 @@
+//! The page's side of the worker.
+//!
+//! Each request has a worker to itself. Dropping the request's future ends that worker, whatever it is doing; this
+//! is why the page holds `web_sys::Worker`s, which `gloo-worker` would only ask to close.
+
+use std::cell::Cell;
+
+use futures::StreamExt;
+use futures::channel::mpsc::{UnboundedReceiver, unbounded};
+use futures::future::{AbortHandle, abortable};
+use gloo::events::EventListener;
+use lanelab_message::{Message, message};
+use lanelab_protocol::gpu::{AdapterReport, GpuReply, GpuRequest};
+use lanelab_protocol::{Reply, Request};
+use wasm_bindgen::JsCast;
+use web_sys::{MessageEvent, WorkerOptions, WorkerType};
+use yew::platform::spawn_local;
+use yew::prelude::*;
+
+thread_local! {
+    static IDLE: Cell<Option<Worker>> = const { Cell::new(None) };
+}
+
+/// Sends a request and passes on each reply. It fails if the worker cannot start or dies; the next gets a new one.
+pub async fn ask(request: &Request, mut on_reply: impl FnMut(Reply)) -> Result<(), Message> {
+    let mut worker = match IDLE.take() {
+        Some(worker) => worker,
+        None => Worker::start().await.ok_or_else(|| message!("page-worker-unavailable"))?,
+    };
+    let crashed = || message!("page-worker-crashed");
+    let json = serde_json::to_string(request).map_err(|_| crashed())?;
+    worker.handle.post_message(&json.into()).map_err(|_| crashed())?;
+    loop {
+        match worker.next().await {
+            Signal::Reply(reply) => on_reply(*reply),
+            Signal::Died => return Err(crashed()),
+            Signal::Ready => break,
+        }
+    }
+    IDLE.set(Some(worker));
+    Ok(())
+}
+
+/// Sends a request and returns what `pick` finds among the replies.
+pub async fn ask_for<T>(request: &Request, pick: impl Fn(Reply) -> Option<T>) -> Result<T, Message> {
+    let mut found = None;
+    ask(request, |reply| found = pick(reply).or(found.take())).await?;
+    found.ok_or_else(|| message!("page-worker-crashed"))
+}
+
+/// Work that is cancelled when this is dropped.
+pub struct Task(AbortHandle);
+
+impl Task {
+    pub fn spawn(work: impl Future<Output = ()> + 'static) -> Self {
+        let (work, handle) = abortable(work);
+        spawn_local(async move { work.await.unwrap_or_default() });
+        Self(handle)
+    }
+}
+
+impl Drop for Task {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+/// The learner's GPU or why there is none, once the worker has answered.
+#[hook]
+pub fn use_adapter() -> Option<Result<AdapterReport, Message>> {
+    let adapter = use_state(|| None);
+    let found = adapter.setter();
+    use_effect_with((), move |()| {
+        let task = Task::spawn(async move {
+            let pick = |reply| if let Reply::Gpu(GpuReply::Adapter(adapter)) = reply { Some(adapter) } else { None };
+            found.set(Some(ask_for(&Request::Gpu(GpuRequest::Adapter), pick).await.flatten()));
+        });
+        move || drop(task)
+    });
+    (*adapter).clone()
+}
+
+enum Signal {
+    Reply(Box<Reply>),
+    Ready,
+    Died,
+}
+
+impl Signal {
+    fn read(event: &MessageEvent) -> Self {
+        match serde_json::from_str(&event.data().as_string().unwrap_or_default()) {
+            Ok(Some(reply)) => Self::Reply(reply),
+            Ok(None) => Self::Ready,
+            Err(_) => Self::Died,
+        }
+    }
+}
+
+struct Worker {
+    handle: web_sys::Worker,
+    signals: UnboundedReceiver<Signal>,
+    _listeners: [EventListener; 2],
+}
+
+impl Worker {
+    async fn start() -> Option<Self> {
+        let options = WorkerOptions::new();
+        options.set_type(WorkerType::Module);
+        let handle = web_sys::Worker::new_with_options(&script_address()?, &options).ok()?;
+        let (sender, signals) = unbounded();
+        let listen = |name, read: fn(&Event) -> Signal| {
+            let sender = sender.clone();
+            EventListener::new(&handle, name, move |event| sender.unbounded_send(read(event)).unwrap_or_default())
+        };
+        let _listeners =
+            [listen("message", |event| Signal::read(event.unchecked_ref())), listen("error", |_| Signal::Died)];
+        let mut worker = Self { handle, signals, _listeners };
+        matches!(worker.next().await, Signal::Ready).then_some(worker)
+    }
+
+    async fn next(&mut self) -> Signal {
+        self.signals.next().await.unwrap_or(Signal::Died)
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.handle.terminate();
+    }
+}
+
+/// `index.html` names the worker that belongs to this version of the page.
+fn script_address() -> Option<String> {
+    gloo::utils::document().get_element_by_id("worker-script")?.get_attribute("href")
+}

@@ -1,0 +1,159 @@
+// The CodeMirror editor behind `crates/web/src/editor`.
+
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
+import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
+import { Annotation, type ChangeSpec, Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
+import { drawSelection, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { cuda } from "./cuda";
+import { markedLine, markLine } from "./marked-line";
+
+/** A line and a column in characters, both from 1. */
+interface Position {
+  line: number;
+  column: number;
+}
+
+interface Underline {
+  start: Position;
+  end: Position;
+  severity: "error" | "warning";
+  message: string;
+}
+
+interface Wording {
+  label: string;
+  phrases: Record<string, string>;
+}
+
+/** Marks the edits that the page makes, which it need not be told about. */
+const fromPage = Annotation.define<true>();
+const wording = new Compartment();
+
+function offset(doc: Text, { line, column }: Position): number {
+  const { from, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
+  return (
+    from +
+    Array.from(text)
+      .slice(0, Math.max(column - 1, 0))
+      .join("").length
+  );
+}
+
+/** The smallest single edit from one text to another, which leaves the cursor and scroll position alone. */
+function difference(before: string, after: string): ChangeSpec {
+  const shorter = Math.min(before.length, after.length);
+  let from = 0;
+  while (from < shorter && before[from] === after[from]) from++;
+  let kept = 0;
+  while (kept < shorter - from && before.at(-1 - kept) === after.at(-1 - kept)) kept++;
+  return { from, to: before.length - kept, insert: after.slice(from, after.length - kept) };
+}
+
+export class Editor {
+  readonly #view: EditorView;
+  readonly #extensions: Extension;
+  /** The files that are not showing, each with its own undo history. */
+  readonly #hidden = new Map<string, EditorState>();
+  /** Texts that typing has replaced since the page last caught up. It may still send one of them back. */
+  #outdated: string[] = [];
+  #name: string | undefined;
+  #wording: Extension = [];
+
+  constructor(parent: HTMLElement, onEdit: (text: string) => void) {
+    this.#extensions = [
+      lineNumbers(),
+      highlightSpecialChars({ addSpecialChars: /[\u00a0\u3000]/ }),
+      history(),
+      drawSelection(),
+      indentOnInput(),
+      indentUnit.of("    "),
+      bracketMatching(),
+      closeBrackets(),
+      search({ top: true }),
+      cuda,
+      markedLine,
+      wording.of([]),
+      keymap.of([
+        // The page runs the program on this key, and opens dropped files itself.
+        { key: "Mod-Enter", run: () => true },
+        ...closeBracketsKeymap,
+        ...defaultKeymap,
+        ...searchKeymap,
+        ...historyKeymap,
+        ...lintKeymap,
+        indentWithTab,
+      ]),
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.updateListener.of(({ docChanged, transactions, startState, state }) => {
+        if (!docChanged || transactions.some((change) => change.annotation(fromPage))) return;
+        this.#outdated.push(startState.doc.toString());
+        onEdit(state.doc.toString());
+      }),
+    ];
+    this.#view = new EditorView({ parent });
+  }
+
+  /** Shows the file `name` with this text. A change of text can be undone. */
+  show(name: string, text: string): void {
+    const view = this.#view;
+    if (name !== this.#name) {
+      if (this.#name !== undefined) this.#hidden.set(this.#name, view.state);
+      this.#name = name;
+      this.#outdated = [];
+      view.setState(this.#hidden.get(name) ?? EditorState.create({ doc: text, extensions: this.#extensions }));
+      view.dispatch({ effects: wording.reconfigure(this.#wording) });
+    }
+    const [before, after] = [view.state.doc.toString(), view.state.toText(text).toString()];
+    if (before !== after) {
+      if (this.#outdated.includes(after)) return;
+      view.dispatch({
+        changes: difference(before, after),
+        annotations: [fromPage.of(true), isolateHistory.of("full")],
+      });
+    }
+    this.#outdated = [];
+  }
+
+  setWording(json: string): void {
+    const { label, phrases }: Wording = JSON.parse(json);
+    this.#wording = [
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+      EditorState.phrases.of(phrases),
+    ];
+    this.#view.dispatch({ effects: wording.reconfigure(this.#wording) });
+  }
+
+  underline(json: string): void {
+    const { state } = this.#view;
+    const underlines: Underline[] = JSON.parse(json);
+    const diagnostics = underlines.map(({ start, end, severity, message }): Diagnostic => {
+      const from = offset(state.doc, start);
+      return { from, to: Math.max(from, offset(state.doc, end)), severity, message };
+    });
+    this.#view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  /** Highlights a line, or none, and scrolls the editor (never the page) to it. */
+  mark(line: number | undefined): void {
+    const view = this.#view;
+    const at = line === undefined ? undefined : offset(view.state.doc, { line, column: 1 });
+    view.dispatch({ effects: markLine.of(at) });
+    if (at === undefined) return;
+    const { top, bottom } = view.lineBlockAt(at);
+    const { scrollTop, clientHeight } = view.scrollDOM;
+    if (top < scrollTop || bottom > scrollTop + clientHeight) view.scrollDOM.scrollTop = top - clientHeight / 2;
+  }
+
+  focusAt(line: number, column: number): void {
+    const anchor = offset(this.#view.state.doc, { line, column });
+    this.#view.dispatch({ selection: { anchor }, scrollIntoView: true });
+    this.#view.focus();
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+}

@@ -1,0 +1,61 @@
+// Finishes the site after Trunk has built the two wasm modules.
+//
+// Every asset moves into one folder that is named after their content, so no cache, proxy or open tab can
+// pair a page of one version with a worker of another.
+
+import { createHash } from "node:crypto";
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+
+const site = process.env.TRUNK_STAGING_DIR;
+if (site === undefined) throw new Error("Run this through Trunk: cargo xtask dist");
+
+const common: BuildOptions = { bundle: true, minify: true, target: ["es2022", "safari16"], logLevel: "warning" };
+const licensed = ["@codemirror/view", "@fontsource-variable/inter", "@fontsource-variable/jetbrains-mono"];
+
+async function collectAssets(site: string, folder: string): Promise<void> {
+  mkdirSync(folder);
+  for (const name of readdirSync(site).filter((name) => name.startsWith("lanelab-"))) {
+    renameSync(join(site, name), join(folder, name));
+  }
+  cpSync("www/static", folder, { recursive: true });
+  const licences = licensed.map((name) => `${name}\n\n${readFileSync(join("node_modules", name, "LICENSE"), "utf8")}`);
+  writeFileSync(join(folder, "licences.txt"), licences.join("\n\n"));
+  await build({
+    ...common,
+    entryPoints: {
+      boot: "www/src/boot.ts",
+      editor: "www/src/editor.ts",
+      worker: "www/workers/worker.ts",
+      styles: "www/styles/index.css",
+    },
+    outdir: folder,
+    format: "esm",
+    external: ["./lanelab-*"],
+    loader: { ".woff2": "file" },
+    assetNames: "[name]",
+  });
+}
+
+function fingerprint(files: string[]): string {
+  const hash = createHash("sha256");
+  for (const file of files) hash.update(readFileSync(file));
+  return hash.digest("hex").slice(0, 12);
+}
+
+const page = join(site, "index.html");
+const unnamed = join(site, "assets");
+await collectAssets(site, unnamed);
+
+const names = readdirSync(unnamed).sort();
+const assets = `assets-${fingerprint([page, ...names.map((name) => join(unnamed, name))])}`;
+renameSync(unnamed, join(site, assets));
+writeFileSync(page, readFileSync(page, "utf8").replaceAll("%ASSETS%", assets));
+
+await build({
+  ...common,
+  entryPoints: ["www/workers/service-worker.ts"],
+  outdir: site,
+  define: { VERSION: JSON.stringify(assets), ASSETS: JSON.stringify(names.map((name) => `${assets}/${name}`)) },
+});
