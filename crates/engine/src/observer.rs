@@ -1,7 +1,8 @@
 //! The hooks through which tools watch a run.
 
-use lanelab_ir::{Access, Address, BranchOrigin, Scalar, Span, WarpOp};
+use lanelab_ir::{Access, Address, BranchOrigin, Scalar, Space, Span, WarpOp};
 
+use crate::warp::{each_lane, lanes_where};
 use crate::{AccessKind, WarpId};
 
 /// One warp's access to memory other than its threads' own. It comes before the access, which may then fault.
@@ -18,40 +19,94 @@ pub struct WarpAccess<'a> {
     pub lanes: u32,
     /// Meaningless outside `lanes`.
     pub addresses: &'a [Address; 32],
+    /// What a write of one scalar stores.
+    pub values: Option<&'a [u64; 32]>,
 }
 
 impl WarpAccess<'_> {
+    /// Splits the lanes by the space that they access; there is seldom more than one. Wild pointers are left out.
+    pub fn by_space(&self) -> impl Iterator<Item = (Space, Self)> {
+        let mut remaining = self.lanes;
+        let parts = std::iter::from_fn(move || {
+            let first = self.addresses[each_lane(remaining).next()?];
+            let lanes = remaining
+                & lanes_where(|lane| (self.addresses[lane].0 ^ first.0) >> (32 + Address::ALLOCATION_BITS) == 0);
+            remaining &= !lanes;
+            Some(first.space().map(|space| (space, Self { lanes, ..*self })))
+        });
+        parts.flatten()
+    }
+
     /// Each active lane, with its address.
     pub fn each(&self) -> impl Iterator<Item = (u32, Address)> {
-        crate::warp::each_lane(self.lanes).map(|lane| (lane as u32, self.addresses[lane]))
+        each_lane(self.lanes).map(|lane| (lane as u32, self.addresses[lane]))
     }
 }
 
-/// Watches a [`Grid`](crate::Grid) or a [`HostThread`](crate::HostThread). Lane sets are masks.
-#[allow(unused_variables)]
-pub trait Observer {
-    fn block_started(&mut self, block: u64, sm: u32) {}
+/// Who runs next. Queued work is numbered from 0, in the order of the program's calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Actor {
+    /// `queued` counts all work so far. `unfinished` says whether any may be running beside the host.
+    Host { queued: u64, unfinished: bool },
+    /// A copy, a fill or a kernel. `launch` counts launches in the same way.
+    Device { work: u64, launch: Option<u64> },
+}
 
-    fn block_finished(&mut self, block: u64) {}
+macro_rules! hooks {
+    ($($(#[$doc:meta])* fn $name:ident($($parameter:ident: $ty:ty),*);)*) => {
+        /// Watches a [`Grid`](crate::Grid) or a [`HostThread`](crate::HostThread). Lane sets are masks.
+        #[allow(unused_variables)]
+        pub trait Observer {
+            $($(#[$doc])* fn $name(&mut self, $($parameter: $ty),*) {})*
+        }
+
+        /// Tells each of several observers.
+        impl<const N: usize> Observer for [Option<&mut dyn Observer>; N] {
+            $(fn $name(&mut self, $($parameter: $ty),*) {
+                self.iter_mut().flatten().for_each(|observer| observer.$name($($parameter),*));
+            })*
+        }
+    };
+}
+
+hooks! {
+    /// Comes from whoever takes turns between the host thread and grids, and may repeat.
+    fn turn(actor: Actor);
+
+    fn block_started(block: u64, sm: u32);
+
+    fn block_finished(block: u64);
+
+    /// A warp has run this many more instructions.
+    fn instructions(count: u64);
 
     /// `lanes` start a statement. `span` is the part of it that they evaluate first.
-    fn statement(&mut self, warp: WarpId, span: Span, lanes: u32) {}
+    fn statement(warp: WarpId, span: Span, lanes: u32);
 
-    fn access(&mut self, access: &WarpAccess<'_>) {}
+    fn access(access: &WarpAccess<'_>);
 
     /// Of `lanes`, the condition held for `taken`.
-    fn branch(&mut self, warp: WarpId, span: Span, origin: BranchOrigin, lanes: u32, taken: u32) {}
+    fn branch(warp: WarpId, span: Span, origin: BranchOrigin, lanes: u32, taken: u32);
 
     /// `lanes` start to wait at a `__syncthreads()`.
-    fn barrier_reached(&mut self, warp: WarpId, span: Span, lanes: u32) {}
+    fn barrier_reached(warp: WarpId, span: Span, lanes: u32);
 
-    fn barrier_released(&mut self, block: u64) {}
+    fn barrier_released(block: u64);
 
     /// `lanes` met in a `_sync` function, or read `__activemask()`. `result` is the first lane's low word.
-    fn collective(&mut self, warp: WarpId, span: Span, op: WarpOp, lanes: u32, result: u32) {}
+    fn collective(warp: WarpId, span: Span, op: WarpOp, lanes: u32, result: u32);
 
-    fn fence(&mut self, warp: WarpId, lanes: u32) {}
+    /// `lanes` store or print something computed from what a shuffle read from a lane that took no part in it.
+    fn undefined_value_used(warp: WarpId, span: Span, lanes: u32, shuffle: Span);
+
+    fn fence(warp: WarpId, lanes: u32);
+
+    /// The device's `free`.
+    fn freed(address: Address);
+
+    /// `lanes` leave the kernel: `early` by a `return` before its end.
+    fn exited(warp: WarpId, lanes: u32, early: bool);
 
     /// The host thread is about to access pinned or managed memory.
-    fn host_access(&mut self, span: Span, kind: AccessKind, address: Address, size: u64) {}
+    fn host_access(span: Span, kind: AccessKind, address: Address, size: u64);
 }

@@ -4,11 +4,13 @@
 
 mod diagnostic;
 pub mod gpu;
+mod inspection;
 mod project;
 mod report;
 pub mod shape;
 
 pub use diagnostic::{Diagnostic, Fix, Note, Place, Position, Severity};
+pub use inspection::{Counters, Culprit, Finding, FindingKind, LaunchProfile, LineProfile};
 pub use lanelab_device::{Device, DeviceReport, Dim3, ReportRow};
 pub use project::{File, Flags, Project};
 pub use report::{Channel, Chunk, Ending, Launch, Output, Progress, Rejection, Report, Vote, VoteKind};

@@ -140,6 +140,9 @@ impl Machine {
     }
 
     fn run_host(&mut self, fuel: &mut u64, mut observer: Option<&mut dyn Observer>) {
+        if let Some(observer) = &mut observer {
+            observer.turn(self.host_actor());
+        }
         let watcher = observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer);
         match self.host.run(&mut self.memory, fuel, watcher) {
             HostEvent::Paused => {}

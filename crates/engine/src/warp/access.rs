@@ -52,20 +52,25 @@ impl Executor<'_, '_> {
     }
 
     #[inline(never)]
-    pub fn observe(&mut self, kind: AccessKind, access: Access, ty: Option<Scalar>, size: u32, at: Reg) {
-        let (addresses, span) = (self.registers.all_lanes(at).map(Address), self.span());
-        let own = lanes_where(|lane| addresses[lane].0 >> 60 == Space::Local as u64);
-        if let (lanes @ 1.., Some(observer)) = (self.active & !own, &mut self.cx.observer) {
-            observer.access(&WarpAccess {
-                warp: self.warp,
-                span,
-                kind,
-                access,
-                ty,
-                size,
-                lanes,
-                addresses: &addresses,
-            });
+    pub fn observe(
+        &mut self,
+        kind: AccessKind,
+        access: Access,
+        ty: Option<Scalar>,
+        size: u32,
+        at: Reg,
+        value: Option<Reg>,
+    ) {
+        let is_local = |high: u32| high >> Address::ALLOCATION_BITS == Space::Local as u32;
+        self.registers.spread(at, Width::Wide);
+        let high = self.registers.high(at);
+        let lanes = self.active & !lanes_where(|lane| is_local(high[lane]));
+        if lanes != 0 {
+            let (addresses, span) = (&self.registers.all_lanes(at).map(Address), self.span());
+            let values = value.map(|value| self.registers.all_lanes(value));
+            let event =
+                WarpAccess { warp: self.warp, span, kind, access, ty, size, lanes, addresses, values: values.as_ref() };
+            self.cx.tell(|observer| observer.access(&event));
         }
     }
 
@@ -125,7 +130,7 @@ impl Executor<'_, '_> {
 
     fn start_piece(&mut self, kind: AccessKind, at: Reg, piece: u32) -> Outcome {
         if self.cx.observer.is_some() {
-            self.observe(kind, Access::Plain, None, piece, at);
+            self.observe(kind, Access::Plain, None, piece, at, None);
         }
         if piece <= 4 {
             return Ok(());

@@ -60,6 +60,7 @@ impl Executor<'_, '_> {
                     if address != Address::NULL && self.cx.memory.free_on_device(address).is_none() {
                         return Err(self.fault(lane, FaultKind::BadFree));
                     }
+                    self.cx.tell(|observer| observer.freed(address));
                 }
             }
             DeviceCall::FenceBlock | DeviceCall::FenceDevice | DeviceCall::FenceSystem => {
@@ -115,7 +116,7 @@ impl Executor<'_, '_> {
     fn atomic(&mut self, op: AtomicOp, site: &CallSite) -> Outcome {
         let (at, ty) = (site.args[0].reg, site.args[1].ty);
         if self.cx.observer.is_some() {
-            self.observe(AccessKind::Atomic, Access::Volatile, Some(ty), ty.size(), at);
+            self.observe(AccessKind::Atomic, Access::Volatile, Some(ty), ty.size(), at, None);
         }
         if site.result.is_some() {
             self.progress.poll();

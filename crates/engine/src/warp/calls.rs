@@ -101,6 +101,9 @@ impl Warp {
             self.free_frames.push(path.frame);
         }
         let Some(caller) = frame.caller else {
+            // A kernel's last statement may be a `return` too.
+            let early = path.pc as usize + 1 < cx.program.code(frame.function).ops.len();
+            cx.tell(|observer| observer.exited(self.id, path.lanes, early));
             self.live &= !path.lanes;
             return self.finish_collectives(cx);
         };

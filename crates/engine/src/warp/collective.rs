@@ -1,12 +1,13 @@
 //! Votes, shuffles, matches and reductions.
 
-use lanelab_ir::{AtomicOp, Builtin, Scalar, WarpOp};
+use lanelab_ir::{AtomicOp, Builtin, Scalar, Span, WarpOp};
 
 use super::builtins::combine;
 use super::execute::Executor;
 use super::registers::{
     Destination, LANES, Registers, Row, blend, each_lane, first_lane, join, lane_mask, lanes_where, row_of,
 };
+use super::undefined::Taint;
 use super::{Path, State, Warp};
 use crate::FaultKind;
 use crate::code::{CallSite, Target, Width};
@@ -20,6 +21,7 @@ pub struct Offers {
     /// A shuffle's lane, distance or bits to flip.
     selector: Row,
     width: Row,
+    undefined: Option<Taint>,
 }
 
 #[expect(clippy::large_enum_variant, reason = "it lives only on the stack, where a box would cost more")]
@@ -47,7 +49,8 @@ impl Answer {
 impl Offers {
     #[inline]
     fn read(registers: &mut Registers, site: &CallSite) -> Self {
-        let mut offers = Self::default();
+        let undefined = site.args.get(1).and_then(|value| registers.undefined.of(value.reg));
+        let mut offers = Self { undefined, ..Self::default() };
         if let Some(value) = site.args.get(1).filter(|value| value.ty.size() == 8) {
             registers.spread(value.reg, Width::Wide);
             offers.high = *registers.high(value.reg);
@@ -64,6 +67,15 @@ impl Offers {
         self.high = blend(lanes, &other.high, &self.high);
         self.selector = blend(lanes, &other.selector, &self.selector);
         self.width = blend(lanes, &other.width, &self.width);
+        self.undefined = Taint::blend(lanes, other.undefined, self.undefined);
+    }
+
+    /// The lanes of a shuffle that read an undefined value, or a lane that takes no part.
+    fn undefined_results(&self, op: WarpOp, lanes: u32, span: Span) -> Option<Taint> {
+        let known = self.undefined.unwrap_or(Taint { lanes: 0, shuffle: span });
+        let undefined @ 1.. = !lanes | known.lanes else { return None };
+        let sources = self.sources(op)?;
+        Some(Taint { lanes: lanes & lanes_where(|lane| undefined >> (sources[lane] % 32) & 1 != 0), ..known })
     }
 
     /// The lane that each lane of a shuffle reads, by PTX's rules. `None` for other collectives.
@@ -129,11 +141,15 @@ impl Executor<'_, '_> {
 
     pub fn collective(&mut self, op: WarpOp, site: &CallSite) {
         let (warp, span, lanes) = (self.warp, self.span(), self.active);
-        let answer = Offers::read(self.registers, site).answer(op, site, lanes);
+        let offers = Offers::read(self.registers, site);
+        let answer = offers.answer(op, site, lanes);
         self.cx.tell(|observer| observer.collective(warp, span, op, lanes, answer.word(first_lane(lanes))));
         if let Some(result) = site.result {
             let to = self.destination(result);
             answer.give(self.registers, to);
+            if self.cx.observer.is_some() {
+                self.registers.undefined.set(to, offers.undefined_results(op, lanes, span));
+            }
         }
     }
 }
@@ -181,9 +197,18 @@ impl Warp {
     fn finish_collective(&mut self, cx: &mut Context, first: Path, lanes: u32) {
         let site = self.site_before(cx.program, &first);
         let Target::Builtin(Builtin::Warp(op)) = site.target else { unreachable!("{first:?} is not in a collective") };
-        let answer = self.offers.get_or_insert_default().answer(op, site, lanes);
         let (warp, span) = (self.id, self.span_before(cx.program, &first));
+        let offers = self.offers.get_or_insert_default();
+        let answer = offers.answer(op, site, lanes);
+        let undefined = cx.observer.as_ref().and_then(|_| offers.undefined_results(op, lanes, span));
         cx.tell(|observer| observer.collective(warp, span, op, lanes, answer.word(first_lane(lanes))));
-        self.resume(cx.program, |path| path.lanes & lanes != 0, |registers, to, _| answer.give(registers, to));
+        self.resume(
+            cx.program,
+            |path| path.lanes & lanes != 0,
+            |registers, to, _| {
+                answer.give(registers, to);
+                registers.undefined.set(to, undefined);
+            },
+        );
     }
 }

@@ -63,7 +63,7 @@ impl Executor<'_, '_> {
             fuel -= 1;
             self.pc += 1;
             if observed {
-                self.announce();
+                self.announce(op);
             }
             match self.step(op, observed) {
                 Ok(None) => {}
@@ -104,7 +104,7 @@ impl Executor<'_, '_> {
             Op::Load { ty, access, to, ref place } => {
                 let at = self.resolve(place);
                 if observed {
-                    self.observe(AccessKind::Read, access, Some(ty), ty.size(), at);
+                    self.observe(AccessKind::Read, access, Some(ty), ty.size(), at, None);
                 }
                 if access == Access::Volatile {
                     self.progress.poll();
@@ -114,7 +114,7 @@ impl Executor<'_, '_> {
             Op::Store { ty, access, value, ref place } => {
                 let at = self.resolve(place);
                 if observed {
-                    self.observe(AccessKind::Write, access, Some(ty), ty.size(), at);
+                    self.observe(AccessKind::Write, access, Some(ty), ty.size(), at, Some(value));
                 }
                 self.store(value, at, ty.size())?;
             }
@@ -141,10 +141,13 @@ impl Executor<'_, '_> {
     }
 
     #[inline(never)]
-    fn announce(&mut self) {
+    fn announce(&mut self, op: &Op) {
         if self.code.origins[self.pc as usize - 1].starts_statement {
             let (warp, span, lanes) = (self.warp, self.span(), self.active);
             self.cx.tell(|observer| observer.statement(warp, span, lanes));
+        }
+        if !self.registers.undefined.is_empty() {
+            self.follow_undefined(op);
         }
     }
 

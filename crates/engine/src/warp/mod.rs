@@ -11,6 +11,7 @@ mod collective;
 mod execute;
 mod local;
 mod registers;
+mod undefined;
 
 use std::cmp::Reverse;
 
@@ -21,7 +22,7 @@ use self::collective::Offers;
 pub use self::execute::Outcome;
 use self::execute::{Executor, Exit};
 use self::local::LocalMemory;
-pub use self::registers::{Affine, Destination, LANES, Registers, Row, each_lane, first_lane};
+pub use self::registers::{Affine, Destination, LANES, Registers, Row, each_lane, first_lane, lanes_where};
 use crate::code::{CallSite, Target};
 use crate::grid::Context;
 use crate::watch::Watch;
@@ -208,6 +209,7 @@ impl Warp {
         let before = *fuel;
         let exit = executor.run(stop, fuel)?;
         self.cycles += (before - *fuel) * CYCLES_PER_INSTRUCTION;
+        executor.cx.tell(|observer| observer.instructions(before - *fuel));
         Ok((Path { pc: executor.pc, ..path }, exit))
     }
 

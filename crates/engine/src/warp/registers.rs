@@ -5,6 +5,7 @@
 
 use std::array::from_fn;
 
+use super::undefined::Undefined;
 use crate::code::{Bits, Code, Reg, Width};
 
 pub const LANES: usize = 32;
@@ -150,10 +151,12 @@ pub struct Registers {
     shapes: Vec<Shape>,
     low: Vec<Row>,
     high: Vec<Row>,
+    pub undefined: Undefined,
 }
 
 impl Registers {
     pub fn reset(&mut self, code: &Code) {
+        self.undefined.clear();
         self.shapes.clear();
         self.shapes.extend(code.initial.iter().map(|&bits| Shape::from(Affine::uniform(bits))));
         self.shapes.extend([Shape::from(Affine::uniform(0)); 2]);

@@ -16,6 +16,12 @@ const CHOICES: usize = 32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct OperationId(usize);
 
+impl OperationId {
+    pub fn number(self) -> u64 {
+        self.0 as u64
+    }
+}
+
 #[derive(Clone)]
 pub enum Work {
     Launch(Box<Family>),
@@ -94,6 +100,11 @@ impl Queue {
 
     pub fn len(&self) -> usize {
         self.pending.len()
+    }
+
+    /// How many operations there have been.
+    pub fn issued(&self) -> u64 {
+        self.ends.len() as u64
     }
 
     pub fn oldest(&self) -> Option<OperationId> {

@@ -1,6 +1,6 @@
 //! When the device gets a turn, and what it does with one.
 
-use lanelab_engine::Observer;
+use lanelab_engine::{Actor, Observer};
 
 use super::CudaError;
 use super::queue::{Operation, OperationId, Stall, Urgency, Work};
@@ -92,15 +92,25 @@ impl Machine {
         self.cuda.queue.callback.is_some()
     }
 
+    /// A callback is in its stream's order, so no work counts as running beside it.
+    pub(crate) fn host_actor(&self) -> Actor {
+        Actor::Host { queued: self.cuda.queue.issued(), unfinished: self.cuda.queue.len() > 0 && !self.in_callback() }
+    }
+
     pub(crate) fn finish_callback(&mut self) {
         if let Some((id, ready)) = self.cuda.queue.callback.take() {
             self.cuda.queue.finish(id, ready + cost::START);
         }
     }
 
-    pub(crate) fn run_device(&mut self, fuel: &mut u64, observer: Option<&mut dyn Observer>) {
+    pub(crate) fn run_device(&mut self, fuel: &mut u64, mut observer: Option<&mut dyn Observer>) {
         match self.cuda.queue.choose(self.config.seed, self.memory.version()) {
             Some(id) => {
+                self.cuda.queue.current = Some(id);
+                if let Some(observer) = &mut observer {
+                    observer
+                        .turn(Actor::Device { work: id.number(), launch: self.launch().map(|launch| launch.index) });
+                }
                 self.give_turn(id, |machine, operation, ready| machine.advance(id, operation, ready, fuel, observer))
             }
             None if self.cuda.queue.urgency == Urgency::Wanted => self.cuda.queue.abandon_goal(),

@@ -1,0 +1,49 @@
+//! What one warp's access costs, by the rules that reproduce Nsight Compute's counters.
+
+use lanelab_engine::{AccessKind, WarpAccess};
+
+const SECTOR_BYTES: u64 = 32;
+const BANKS: u32 = 32;
+
+/// Calls `visit` once for each different key of the lanes.
+fn each_distinct(keys: impl Iterator<Item = u64>, mut visit: impl FnMut(u64)) {
+    let (mut seen, mut count, mut highest) = ([0; 32], 0, 0);
+    for key in keys {
+        // Lanes mostly go up in order, which spares the search.
+        if count == 0 || key > highest || !seen[..count].iter().rev().any(|&known| known == key) {
+            (seen[count], highest) = (key, highest.max(key));
+            count += 1;
+            visit(key);
+        }
+    }
+}
+
+/// The 32-byte sectors that a request to global memory touches.
+pub fn sectors(access: &WarpAccess) -> u64 {
+    let mut count = 0;
+    each_distinct(access.each().map(|(_, address)| address.0 / SECTOR_BYTES), |_| count += 1);
+    count
+}
+
+/// The passes through the banks that a request to shared memory takes, and the fewest that its lanes could.
+pub fn wavefronts(access: &WarpAccess) -> (u64, u64) {
+    let size = access.size.max(4);
+    let pairs_agree = |flip: u32| {
+        let agrees = |(lane, address)| {
+            let partner: u32 = lane ^ flip;
+            access.lanes >> partner & 1 == 0 || access.addresses[partner as usize] == address
+        };
+        access.each().all(agrees)
+    };
+    let doubles = size > 4 && access.kind == AccessKind::Read && (pairs_agree(1) || pairs_agree(2));
+    let group = (4 * BANKS / size) << u32::from(doubles);
+    let groups = (0..32).step_by(group as usize).map(|first| access.lanes & (u32::MAX >> (32 - group) << first));
+    groups.filter(|&lanes| lanes != 0).fold((0, 0), |(total, fewest), lanes| {
+        // An aligned wide access covers neighbouring banks, which all have the same load as its first.
+        let (mut loads, banks) = ([0u8; BANKS as usize], u64::from(4 * BANKS / size));
+        let group = WarpAccess { lanes, ..*access };
+        let cells = group.each().map(|(_, address)| address.0 >> size.trailing_zeros());
+        each_distinct(cells, |cell| loads[(cell & (banks - 1)) as usize] += 1);
+        (total + u64::from(loads.into_iter().max().unwrap_or(0)), fewest + 1)
+    })
+}
