@@ -4,7 +4,6 @@
 //! and the same calls of built-ins. Code that is inlined from a library takes the span of its call.
 
 mod compact;
-mod contract;
 mod fold;
 mod inline;
 mod promote;
@@ -16,8 +15,6 @@ use std::sync::OnceLock;
 
 use la_arena::ArenaMap;
 use lanelab_ir::{Callee, Function, FunctionId, Module, Side, StmtKind};
-
-pub use self::contract::fuse_multiply_add;
 
 /// Bounds the optimiser's own recursion.
 const LONGEST_INLINED_CHAIN: u32 = 24;
