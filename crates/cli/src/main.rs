@@ -1,10 +1,12 @@
 //! The `lanelab` command.
 
+mod check;
 mod console;
 mod course;
 mod devices;
 mod diagnostics;
 mod occupancy;
+mod profile;
 mod program;
 mod run;
 mod status;
@@ -34,6 +36,10 @@ struct Arguments {
 enum Command {
     /// Compile and run a program: prints its output and exits with its status
     Run(run::Arguments),
+    /// Run a program and report its bugs: races, bad accesses, missing waits and more
+    Check(run::Arguments),
+    /// Run a program and count what each launch and each line does
+    Profile(run::Arguments),
     /// Work out how many blocks of a kernel fit on an SM
     Occupancy(occupancy::Arguments),
     /// List the cards that --device takes, or describe one
@@ -47,6 +53,8 @@ impl Command {
     fn execute(self, console: &Console) -> Outcome {
         match self {
             Self::Run(arguments) => run::execute(&arguments, console),
+            Self::Check(arguments) => check::execute(&arguments, console),
+            Self::Profile(arguments) => profile::execute(&arguments, console),
             Self::Occupancy(arguments) => occupancy::execute(&arguments, console),
             Self::Devices(arguments) => devices::execute(&arguments, console),
             Self::Course(command) => course::execute(&command, console),

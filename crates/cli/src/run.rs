@@ -14,10 +14,10 @@ use crate::status::StatusLine;
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    program: ProgramArguments,
+    pub program: ProgramArguments,
     /// Stop after this many instructions, and say where the program was
     #[arg(long, value_name = "N")]
-    max_steps: Option<u64>,
+    pub max_steps: Option<u64>,
 }
 
 pub fn execute(arguments: &Arguments, console: &Console) -> Outcome {

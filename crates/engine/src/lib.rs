@@ -25,5 +25,5 @@ pub use grid::{Grid, GridEvent, Hardware, Print, PrintArgument};
 pub use host::{HostEvent, HostRequest, HostThread};
 pub use launch::{Dim3, LaunchRequest, ThreadId, Value, WarpId};
 pub use memory::{AllocationInfo, FreeError, Memory};
-pub use observer::{Actor, Observer, WarpAccess};
+pub use observer::{Actor, Observer, Observers, WarpAccess};
 pub use program::{Program, Tuning};

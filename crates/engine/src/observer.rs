@@ -52,6 +52,9 @@ pub enum Actor {
     Device { work: u64, launch: Option<u64> },
 }
 
+/// Tells each of several observers.
+pub struct Observers<'a, 'o>(pub &'a mut [Option<&'o mut dyn Observer>]);
+
 macro_rules! hooks {
     ($($(#[$doc:meta])* fn $name:ident($($parameter:ident: $ty:ty),*);)*) => {
         /// Watches a [`Grid`](crate::Grid) or a [`HostThread`](crate::HostThread). Lane sets are masks.
@@ -60,10 +63,9 @@ macro_rules! hooks {
             $($(#[$doc])* fn $name(&mut self, $($parameter: $ty),*) {})*
         }
 
-        /// Tells each of several observers.
-        impl<const N: usize> Observer for [Option<&mut dyn Observer>; N] {
+        impl Observer for Observers<'_, '_> {
             $(fn $name(&mut self, $($parameter: $ty),*) {
-                self.iter_mut().flatten().for_each(|observer| observer.$name($($parameter),*));
+                self.0.iter_mut().flatten().for_each(|observer| observer.$name($($parameter),*));
             })*
         }
     };

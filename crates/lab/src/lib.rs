@@ -3,6 +3,7 @@
 //!
 //! [`answer`] is all that a worker needs, and [`run()`] all that a grader needs. A [`Run`] gives control at each step.
 
+mod inspect;
 mod launches;
 mod output;
 mod program;
@@ -25,6 +26,15 @@ pub async fn answer(request: Request, mut reply: impl FnMut(Reply)) {
             let report = run_and_watch(&project, max_steps, |run| reply(Reply::Progress(run.progress())));
             reply(Reply::Finished(report));
         }
+        Request::Inspect { project, max_steps } => match start(&project, max_steps) {
+            Ok(run) => {
+                let mut run = run.checking().profiling();
+                let report = finish(&mut run, |run| reply(Reply::Progress(run.progress())));
+                reply(Reply::Inspected(run.inspection()));
+                reply(Reply::Finished(report));
+            }
+            Err(refusal) => reply(Reply::Finished(*refusal)),
+        },
         Request::Gpu(_) => {}
     }
 }
@@ -34,14 +44,14 @@ pub fn run(project: &Project, max_steps: Option<u64>) -> Report {
     run_and_watch(project, max_steps, |_| {})
 }
 
-fn run_and_watch(project: &Project, max_steps: Option<u64>, mut on_pause: impl FnMut(&mut Run)) -> Report {
-    let mut run = match start(project, max_steps) {
-        Ok(run) => run,
-        Err(refusal) => return *refusal,
-    };
+fn run_and_watch(project: &Project, max_steps: Option<u64>, on_pause: impl FnMut(&mut Run)) -> Report {
+    start(project, max_steps).map_or_else(|refusal| *refusal, |mut run| finish(&mut run, on_pause))
+}
+
+fn finish(run: &mut Run, mut on_pause: impl FnMut(&mut Run)) -> Report {
     loop {
         match run.step() {
-            Step::Paused => on_pause(&mut run),
+            Step::Paused => on_pause(run),
             Step::Ended(_) => return run.report(),
             _ => {}
         }

@@ -2,10 +2,11 @@
 
 use lanelab_engine::Observer;
 use lanelab_message::{Message, message};
-use lanelab_protocol::{Channel, Diagnostic, Ending, Progress, Rejection, Report, Severity};
+use lanelab_protocol::{Channel, Diagnostic, Ending, Inspection, Progress, Rejection, Report, Severity};
 use lanelab_sim::{Event, Machine};
 
 use crate::Program;
+use crate::inspect::Tools;
 use crate::launches::Launches;
 use crate::output::Transcript;
 
@@ -42,6 +43,7 @@ pub struct Run {
     records_warps: bool,
     transcript: Transcript,
     launches: Launches,
+    tools: Tools,
     diagnostics: Vec<Diagnostic>,
     ending: Option<Ending>,
 }
@@ -62,6 +64,7 @@ impl Run {
             records_warps: false,
             transcript: Transcript::default(),
             launches: Launches::new(program),
+            tools: Tools::default(),
             diagnostics: program.warnings.clone(),
             ending: None,
         })
@@ -74,6 +77,23 @@ impl Run {
     /// Also reports each block's SM and each warp's votes, which takes a little longer.
     pub fn recording_warps(self) -> Self {
         Self { records_warps: true, ..self }
+    }
+
+    /// Also looks for bugs.
+    pub fn checking(mut self) -> Self {
+        self.tools.check(&self.machine);
+        self
+    }
+
+    /// Also counts what each launch does.
+    pub fn profiling(mut self) -> Self {
+        self.tools.profile();
+        self
+    }
+
+    /// What [`Self::checking`] and [`Self::profiling`] found. It is for after the last step.
+    pub fn inspection(&mut self) -> Inspection {
+        self.tools.finish(&self.program, &self.machine)
     }
 
     pub fn machine(&self) -> &Machine {
@@ -100,7 +120,7 @@ impl Run {
             }
             let is_watched = self.records_warps && self.launches.watched().is_some();
             let observer = is_watched.then_some(&mut self.launches as &mut dyn Observer);
-            let event = self.machine.run(&mut self.fuel, observer);
+            let event = self.tools.run(&mut self.machine, &mut self.fuel, observer);
             if let Some(step) = self.handle(event) {
                 return step;
             }

@@ -5,6 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Diagnostic, Place, Severity};
 
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Inspection {
+    /// Errors first.
+    pub findings: Vec<Finding>,
+    /// Those among the first [`Report::MAX_LAUNCHES`](crate::Report::MAX_LAUNCHES) that ran.
+    pub launches: Vec<LaunchProfile>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum FindingKind {

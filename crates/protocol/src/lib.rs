@@ -10,7 +10,7 @@ mod report;
 pub mod shape;
 
 pub use diagnostic::{Diagnostic, Fix, Note, Place, Position, Severity};
-pub use inspection::{Counters, Culprit, Finding, FindingKind, LaunchProfile, LineProfile};
+pub use inspection::{Counters, Culprit, Finding, FindingKind, Inspection, LaunchProfile, LineProfile};
 pub use lanelab_device::{Device, DeviceReport, Dim3, ReportRow};
 pub use project::{File, Flags, Project};
 pub use report::{Channel, Chunk, Ending, Launch, Output, Progress, Rejection, Report, Vote, VoteKind};
@@ -26,6 +26,8 @@ pub enum Request {
     /// Answered by any number of [`Reply::Progress`], then [`Reply::Finished`]. A run that takes more than
     /// `max_steps` instructions ends in [`Ending::Stopped`].
     Run { project: Project, max_steps: Option<u64> },
+    /// A run with the checker and the profiler. [`Reply::Inspected`] comes just before its end, if it compiles.
+    Inspect { project: Project, max_steps: Option<u64> },
     /// Answered by [`Reply::Gpu`].
     Gpu(gpu::GpuRequest),
 }
@@ -34,6 +36,7 @@ pub enum Request {
 pub enum Reply {
     Compiled(Vec<Diagnostic>),
     Progress(Progress),
+    Inspected(Inspection),
     Finished(Report),
     Gpu(gpu::GpuReply),
 }

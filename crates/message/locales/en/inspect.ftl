@@ -27,3 +27,24 @@ check-size-in-elements = This call is given { $size } bytes, but kernels use { $
 check-size-in-elements-fix = Sizes are in bytes: multiply the count by sizeof the element.
 check-leak = These { $size } bytes are never freed. Call { $call } when you are done with them.
 check-incomplete = Part of this launch was not checked for races in global memory: the checker stops at { $mebibytes } MiB of its own records, or 4 million blocks. Try a smaller problem.
+check-summary = The checker found { $errors ->
+        [0] no errors
+        [one] 1 error
+       *[other] { $errors } errors
+    } and { $warnings ->
+        [0] no warnings
+        [one] 1 warning
+       *[other] { $warnings } warnings
+    } in this run.
+
+profile-launch = { $kernel }, launched at line { $line }. Warps: { $warps }. Cycles (modelled): { $cycles }.
+profile-line = line
+profile-lanes = active lanes
+profile-branches = divergent
+profile-global-loads = global loads
+profile-global-stores = global stores
+profile-shared-loads = shared loads
+profile-shared-stores = shared stores
+profile-bank-conflicts = bank conflicts
+profile-total = all
+profile-summary = Launches profiled: { $profiled } of { $attempts }. Global columns are sectors/requests, shared columns are wavefronts/requests, and divergent is split/all branches.

@@ -27,3 +27,16 @@ check-size-in-elements = 这次调用得到的大小是 { $size } 字节，但�
 check-size-in-elements-fix = 大小以字节为单位：请把元素个数乘以元素的 sizeof。
 check-leak = 这 { $size } 字节从未释放。用完后请调用 { $call }。
 check-incomplete = 这次启动有一部分没有检查全局内存中的数据竞争：检查器的记录以 { $mebibytes } MiB 或 400 万个线程块为限。请缩小问题规模。
+check-summary = 检查器在这次运行中发现 { $errors } 个错误、{ $warnings } 个警告。
+
+profile-launch = { $kernel }，在第 { $line } 行启动。线程束数：{ $warps }。周期数（模型估算）：{ $cycles }。
+profile-line = 行
+profile-lanes = 活跃通道
+profile-branches = 分支发散
+profile-global-loads = 全局读取
+profile-global-stores = 全局写入
+profile-shared-loads = 共享读取
+profile-shared-stores = 共享写入
+profile-bank-conflicts = 存储体冲突
+profile-total = 合计
+profile-summary = 已分析 { $attempts } 次启动中的 { $profiled } 次。全局各列为扇区数/请求数，共享各列为波前数/请求数，分支发散为发散次数/分支总数。

@@ -1,0 +1,53 @@
+//! `lanelab check`.
+
+use lanelab_lab::{Run, Step};
+use lanelab_message::message;
+use lanelab_protocol::{Ending, Finding};
+use serde_json::{Value, json};
+
+use crate::console::{Console, Outcome, REFUSED};
+use crate::run::{Arguments, Terminal, exit_status};
+
+pub fn execute(arguments: &Arguments, console: &Console) -> Outcome {
+    let program = arguments.program.compile(console)?;
+    let mut run = Run::new(&program)?.with_max_steps(arguments.max_steps).checking();
+    let mut terminal = Terminal::new(&program, console);
+    // Most of what the machine says comes again as a finding.
+    let mut diagnostics = Vec::new();
+    let ending = loop {
+        match run.step() {
+            Step::Diagnostic(diagnostic) => diagnostics.push(diagnostic),
+            step => match terminal.attend(&mut run, step)? {
+                Some(ending) => break ending,
+                None => continue,
+            },
+        }
+    };
+    let findings = run.inspection().findings;
+    diagnostics.retain(|said| findings.iter().all(|found| found.diagnostic.place != said.place));
+    diagnostics.iter().for_each(|diagnostic| console.diagnose(diagnostic, program.sources()));
+
+    let errors = findings.iter().filter(|finding| finding.diagnostic.is_error()).count();
+    if console.json {
+        let findings: Vec<_> = findings.iter().map(|finding| finding_json(finding, console)).collect();
+        let output = String::from_utf8_lossy(&terminal.captured);
+        console.print_json(&json!({ "findings": findings, "output": output, "status": exit_status(ending) }))?;
+    } else {
+        findings.iter().for_each(|finding| console.diagnose(&finding.diagnostic, program.sources()));
+        console.say(&message!("check-summary", errors = errors, warnings = findings.len() - errors))?;
+    }
+    Ok(match ending {
+        _ if errors > 0 => 1,
+        Ending::Stopped => REFUSED,
+        _ => 0,
+    })
+}
+
+fn finding_json(finding: &Finding, console: &Console) -> Value {
+    let other_lines = finding.diagnostic.notes.iter().filter_map(|note| Some(note.place.as_ref()?.start.line));
+    let mut object = console.diagnostic_json(&finding.diagnostic);
+    object["kind"] = json!(finding.kind);
+    object["related_lines"] = json!(other_lines.collect::<Vec<_>>());
+    object["thread"] = json!(finding.thread);
+    object
+}
