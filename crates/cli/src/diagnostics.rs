@@ -52,6 +52,10 @@ impl Console {
         writeln!(anstream::stderr(), "{}", Renderer::styled().render(&groups)).ok();
     }
 
+    pub fn diagnostics_json(&self, diagnostics: &[Diagnostic]) -> Value {
+        diagnostics.iter().map(|diagnostic| self.diagnostic_json(diagnostic)).collect()
+    }
+
     pub fn diagnostic_json(&self, diagnostic: &Diagnostic) -> Value {
         let place = diagnostic.place.as_ref();
         json!({

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use lanelab_lab::{Program, decode};
 use lanelab_message::{Message, message};
 use lanelab_protocol::{Device, File, Flags, Project};
+use serde_json::json;
 
-use crate::console::{Console, Failure};
+use crate::console::{Console, Failure, REFUSED};
 
 /// Far more than any source file, and little enough that naming the wrong file is refused at once.
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -48,6 +49,10 @@ impl ProgramArguments {
     pub fn compile(&self, console: &Console) -> Result<Program, Failure> {
         let compiled = lanelab_lab::compile_with(&self.project()?, &|path| read(Path::new(path)).ok());
         compiled.diagnostics.iter().for_each(|diagnostic| console.diagnose(diagnostic, &compiled.sources));
+        if console.json && compiled.program.is_none() {
+            let diagnostics = console.diagnostics_json(&compiled.diagnostics);
+            console.print_json(&json!({ "output": "", "status": REFUSED, "diagnostics": diagnostics }))?;
+        }
         compiled.program.ok_or(Failure::Reported)
     }
 
@@ -84,15 +89,36 @@ fn read_all(name: &str, reader: std::io::Result<impl Read>) -> Result<String, Me
         Ok(length) if length as u64 > MAX_FILE_BYTES => {
             Err(message!("cli-file-too-large", file = name, mebibytes = MAX_FILE_BYTES >> 20))
         }
-        Ok(_) => Ok(decode(&bytes)),
+        Ok(_) => Some(decode(&bytes))
+            .filter(|text| !text.contains("\0\0"))
+            .ok_or_else(|| message!("cli-not-text", file = name)),
     }
 }
 
-/// Turns nvcc's `-arch sm_75` and `-fmad false` into the usual spelling of long options.
+/// Options of nvcc, without their dashes and values, that ask for what lanelab does anyway or that change no result.
+const NEEDLESS: [&str; 12] = [
+    "O0",
+    "O1",
+    "O2",
+    "O3",
+    "g",
+    "G",
+    "lineinfo",
+    "std",
+    "rdc",
+    "extended-lambda",
+    "expt-extended-lambda",
+    "expt-relaxed-constexpr",
+];
+
+/// Turns nvcc's `-arch sm_75` and `-fmad false` into the usual spelling of long options, and drops [`NEEDLESS`] ones.
 pub fn respell_nvcc_options(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let (mut words, mut respelled) = (words.peekable(), Vec::new());
     while let Some(mut word) = words.next_if(|word| word != "--") {
         let name = word.to_str().and_then(|word| word.split('=').next());
+        if name.is_some_and(|name| name.starts_with('-') && NEEDLESS.contains(&name.trim_start_matches('-'))) {
+            continue;
+        }
         if matches!(name, Some("-arch" | "-fmad" | "-use_fast_math")) {
             word = [OsString::from("-"), word].into_iter().collect();
         }

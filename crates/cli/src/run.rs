@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Write};
 
 use lanelab_lab::{Program, Run, Step};
 use lanelab_message::{Message, message};
-use lanelab_protocol::{Channel, Ending, Progress};
+use lanelab_protocol::{Channel, Diagnostic, Ending, Progress, Rejection, Severity};
 use serde_json::json;
 
 use crate::console::{Console, Outcome, REFUSED};
@@ -31,7 +31,8 @@ pub fn execute(arguments: &Arguments, console: &Console) -> Outcome {
         }
     };
     if console.json {
-        let diagnostics: Vec<_> = run.report().diagnostics.iter().map(|found| console.diagnostic_json(found)).collect();
+        let diagnostics: Vec<_> = run.report().diagnostics.into_iter().chain(terminal.rejections).collect();
+        let diagnostics = console.diagnostics_json(&diagnostics);
         let output = String::from_utf8_lossy(&terminal.captured);
         console.print_json(&json!({ "output": output, "status": exit_status(ending), "diagnostics": diagnostics }))?;
     }
@@ -51,13 +52,15 @@ pub struct Terminal<'a> {
     program: &'a Program,
     console: &'a Console,
     status: StatusLine,
+    /// A warning for each place where a launch was rejected: a program that checks no errors would not say.
+    rejections: Vec<Diagnostic>,
     /// With `--json`, the program's standard output.
     pub captured: Vec<u8>,
 }
 
 impl<'a> Terminal<'a> {
     pub fn new(program: &'a Program, console: &'a Console) -> Self {
-        Self { program, console, status: StatusLine::new(), captured: Vec::new() }
+        Self { program, console, status: StatusLine::new(), rejections: Vec::new(), captured: Vec::new() }
     }
 
     /// Does what one step of a run asks for, and says whether it was the last.
@@ -79,16 +82,26 @@ impl<'a> Terminal<'a> {
                 io::stdin().lock().read_until(b'\n', &mut line).ok();
                 run.provide_input(&line);
             }
-            Step::Diagnostic(diagnostic) => {
-                self.status.make_way(b"\n");
-                self.console.diagnose(&diagnostic, self.program.sources());
+            Step::LaunchRejected(place, Rejection { name, reason, .. }) => {
+                let message = message!("cli-launch-rejected", error = name, reason = reason);
+                let warning = Diagnostic::new(Severity::Warning, Some(place), message);
+                if !self.rejections.iter().any(|earlier| earlier.place == warning.place) {
+                    self.diagnose(&warning);
+                    self.rejections.push(warning);
+                }
             }
+            Step::Diagnostic(diagnostic) => self.diagnose(&diagnostic),
             Step::Ended(ending) => {
                 self.status.make_way(b"\n");
                 return Ok(Some(ending));
             }
         }
         Ok(None)
+    }
+
+    fn diagnose(&mut self, diagnostic: &Diagnostic) {
+        self.status.make_way(b"\n");
+        self.console.diagnose(diagnostic, self.program.sources());
     }
 }
 

@@ -60,10 +60,19 @@ macro_rules! hooks {
         /// Watches a [`Grid`](crate::Grid) or a [`HostThread`](crate::HostThread). Lane sets are masks.
         #[allow(unused_variables)]
         pub trait Observer {
+            /// Without this, kernels run at full speed, and `statement`, `branch` and `access` may go uncalled.
+            fn follows_instructions(&self) -> bool {
+                true
+            }
+
             $($(#[$doc])* fn $name(&mut self, $($parameter: $ty),*) {})*
         }
 
         impl Observer for Observers<'_, '_> {
+            fn follows_instructions(&self) -> bool {
+                self.0.iter().flatten().any(|observer| observer.follows_instructions())
+            }
+
             $(fn $name(&mut self, $($parameter: $ty),*) {
                 self.0.iter_mut().flatten().for_each(|observer| observer.$name($($parameter),*));
             })*

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use lanelab_engine::{Observer, WarpId};
+use lanelab_engine::{Actor, Observer, WarpId};
 use lanelab_ir::{Span, WarpOp};
 use lanelab_protocol::{Launch, Rejection, Report, Vote, VoteKind};
 
@@ -14,26 +14,17 @@ pub(crate) struct Launches {
     /// By index, which is not the order in which they run.
     kept: BTreeMap<u64, Launch>,
     count: u64,
-    /// Started and not finished; the last is the one that runs.
-    running: Vec<u64>,
+    /// The index of the launch whose turn it is.
+    running: Option<u64>,
 }
 
 impl Launches {
     pub fn new(program: &Program) -> Self {
-        Self { program: program.clone(), kept: BTreeMap::new(), count: 0, running: Vec::new() }
+        Self { program: program.clone(), kept: BTreeMap::new(), count: 0, running: None }
     }
 
     pub fn count(&self) -> u64 {
         self.count
-    }
-
-    pub fn start(&mut self, launch: &lanelab_sim::Launch) {
-        self.add(launch, None);
-        self.running.push(launch.index);
-    }
-
-    pub fn finish(&mut self, launch: &lanelab_sim::Launch) {
-        self.running.retain(|&index| index != launch.index);
     }
 
     pub fn add(&mut self, launch: &lanelab_sim::Launch, rejection: Option<Rejection>) {
@@ -54,9 +45,9 @@ impl Launches {
         }
     }
 
-    /// The running launch, if it is one whose warps are worth an observer.
-    pub fn watched(&mut self) -> Option<&mut Launch> {
-        self.kept.get_mut(self.running.last().filter(|&&index| index < Report::MAX_DETAILED_LAUNCHES as u64)?)
+    /// The running launch, if it is one of those whose warps are kept.
+    fn watched(&mut self) -> Option<&mut Launch> {
+        self.kept.get_mut(&self.running.filter(|&index| index < Report::MAX_DETAILED_LAUNCHES as u64)?)
     }
 
     pub fn report(&self) -> Vec<Launch> {
@@ -72,6 +63,16 @@ fn keep_first(votes: &mut Vec<Vote>) {
 }
 
 impl Observer for Launches {
+    fn follows_instructions(&self) -> bool {
+        false
+    }
+
+    fn turn(&mut self, actor: Actor) {
+        if let Actor::Device { launch, .. } = actor {
+            self.running = launch;
+        }
+    }
+
     fn block_started(&mut self, block: u64, sm: u32) {
         if let Some(launch) = self.watched() {
             launch.block_sms.resize(launch.grid.count().min(Launch::MAX_BLOCKS as u64) as usize, None);

@@ -95,7 +95,11 @@ fn target(project: &Project) -> Result<(&'static Device, Option<Capability>), Me
         return Err(message!("lab-no-files"));
     }
     let named = project.flags.arch.as_deref().filter(|name| !matches!(*name, "native" | "all" | "all-major"));
-    Ok((Device::find(&project.device)?, named.map(str::parse).transpose()?))
+    let exists = |name: &str| match name.parse::<Capability>()? {
+        capability if capability.architecture().is_some() => Ok(capability),
+        _ => Err(message!("lab-unknown-architecture", name = name)),
+    };
+    Ok((Device::find(&project.device)?, named.map(exists).transpose()?))
 }
 
 /// `argv[0]`: `./saxpy` for `examples/saxpy.cu`, so that output does not depend on where the file is.

@@ -2,7 +2,7 @@
 
 use lanelab_engine::Observer;
 use lanelab_message::{Message, message};
-use lanelab_protocol::{Channel, Diagnostic, Ending, Inspection, Progress, Rejection, Report, Severity};
+use lanelab_protocol::{Channel, Diagnostic, Ending, Inspection, Place, Progress, Rejection, Report, Severity};
 use lanelab_sim::{Event, Machine};
 
 use crate::Program;
@@ -27,6 +27,7 @@ pub enum Step {
     InputNeeded,
     /// Stepping on simulates the launch; see [`Event::LaunchReady`] for running it elsewhere.
     LaunchReady(lanelab_sim::Launch),
+    LaunchRejected(Place, Rejection),
     Diagnostic(Diagnostic),
     /// Repeats from now on.
     Ended(Ending),
@@ -118,8 +119,7 @@ impl Run {
             if let Some(ending) = self.ending {
                 return Step::Ended(ending);
             }
-            let is_watched = self.records_warps && self.launches.watched().is_some();
-            let observer = is_watched.then_some(&mut self.launches as &mut dyn Observer);
+            let observer = self.records_warps.then_some(&mut self.launches as &mut dyn Observer);
             let event = self.tools.run(&mut self.machine, &mut self.fuel, observer);
             if let Some(step) = self.handle(event) {
                 return step;
@@ -140,15 +140,16 @@ impl Run {
                 return Some(Step::Output { channel, bytes });
             }
             Event::LaunchReady(launch) => {
-                self.launches.start(&launch);
+                self.launches.add(&launch, None);
                 return Some(Step::LaunchReady(launch));
             }
             Event::LaunchRejected { launch, error, reason } => {
                 let (name, text) = (error.name().to_owned(), error.text().to_owned());
-                self.launches.add(&launch, Some(Rejection { code: error.code(), name, text, reason }));
+                let rejection = Rejection { code: error.code(), name, text, reason };
+                self.launches.add(&launch, Some(rejection.clone()));
+                return Some(Step::LaunchRejected(self.program.sources.place(launch.span), rejection));
             }
-            Event::LaunchFinished(report) => self.launches.finish(&report.launch),
-            Event::Transferred(_) => {}
+            Event::LaunchFinished(_) | Event::Transferred(_) => {}
             Event::Note(problem) => return Some(self.diagnose(self.program.sources.diagnostic(problem.diagnostic))),
             Event::Exited(status) => self.ending = Some(Ending::Exited { status }),
             Event::Fault { problem, signal } => {

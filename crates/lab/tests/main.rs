@@ -40,6 +40,20 @@ fn reports_each_vote_by_block_and_warp() {
 }
 
 #[test]
+fn kernels_that_take_turns_keep_their_own_votes() {
+    let report = run("__device__ volatile int turn;
+    __global__ void play(int side) {
+        for (int ball = side; ball < 4; ball += 2) { while (turn != ball); __ballot_sync(~0u, threadIdx.x == ball); turn = ball + 1; }
+    }
+    int main() {
+        for (int side : {0, 1}) { cudaStream_t stream; cudaStreamCreate(&stream); play<<<1, 32, 0, stream>>>(side); }
+        return cudaDeviceSynchronize();
+    }");
+    let results = |launch: &Launch| launch.votes.iter().map(|vote| vote.result).collect::<Vec<_>>();
+    assert_eq!(report.launches.iter().map(results).collect::<Vec<_>>(), [[1, 4], [2, 8]], "{:?}", report.diagnostics);
+}
+
+#[test]
 fn reports_the_sm_that_each_block_saw() {
     let source = r#"__managed__ unsigned sms[50];
     __global__ void place() { unsigned sm; asm("mov.u32 %0, %%smid;" : "=r"(sm)); sms[blockIdx.x] = sm; }

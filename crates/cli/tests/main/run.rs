@@ -36,7 +36,7 @@ fn takes_options_as_nvcc_spells_them() {
         int main() { float a = 1.1f; k<<<1, 1>>>(a, a * a); cudaDeviceSynchronize(); }"#;
     assert_eq!(run(source, "-DN=4").stdout, "4 900 0");
     assert_eq!(run(source, "-D N --device rtx2060 --fmad false").stdout, "1 750 0");
-    assert_eq!(run(source, "-DN=4 -arch=sm_80 -fmad=true").stdout, "4 800 1");
+    assert_eq!(run(source, "-O3 -std=c++17 -DN=4 -arch=sm_80 -fmad=true").stdout, "4 800 1");
     assert_eq!(run(source, "-DN=4 -arch sm_75 --use_fast_math").stdout, "4 750 1");
 }
 
@@ -61,11 +61,26 @@ fn a_compile_error_names_its_place() {
 }
 
 #[test]
+fn a_compile_error_is_in_the_json_too() {
+    let report = run("int main() { return missing; }", "--json").json();
+    assert_eq!([&report["status"], &report["diagnostics"][0]["column"]], [125, 21]);
+}
+
+#[test]
+fn a_rejected_launch_is_reported_once_with_its_limit() {
+    let done = run("__global__ void k() {}\nint main() { for (int n : {1, 2}) k<<<n, dim3(32, 32, 2)>>>(); }", "");
+    assert_eq!((done.status, done.stderr.matches("<stdin>:2:").count()), (Some(0), 1), "{}", done.stderr);
+    assert!(done.stderr.contains("cudaErrorInvalidValue") && done.stderr.contains("the limit is 1024"));
+}
+
+#[test]
 fn refuses_what_it_cannot_run() {
     for (done, reason) in [
         (finish(&mut lanelab("run no-such-file.cu")), "Cannot read no-such-file.cu"),
         (run("int main() {}", "--device h1000"), "no device called"),
         (run("int main() {}", "-arch=fast"), "not a compute capability"),
+        (run("int main() {}", "-arch=sm_999"), "no architecture"),
+        (run("\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0>\0\x01", ""), "not a text file"),
         (run("__global__ void k() {}", ""), "main"),
         (run("int main() {\n while (1);\n}", ""), "<stdin>:2:"),
         (run("int main() {\n for (volatile long i = 0;; i++);\n}", "--max-steps 100000"), "<stdin>:2:"),

@@ -54,7 +54,8 @@ impl Executor<'_, '_> {
     /// `stop` is where the next path of the frame waits.
     pub fn run(&mut self, stop: u32, saved_fuel: &mut u64) -> Outcome<Exit> {
         let mut fuel = *saved_fuel;
-        let (ops, observed) = (&self.code.ops[..stop as usize], self.cx.observer.is_some());
+        let ops = &self.code.ops[..stop as usize];
+        let observed = self.cx.observer.as_ref().is_some_and(|observer| observer.follows_instructions());
         let exit = loop {
             let Some(op) = ops.get(self.pc as usize) else { break Ok(Exit::CaughtUp) };
             if fuel == 0 {
