@@ -39,7 +39,7 @@ pub use link::Link;
 pub use markdown::{Block, Document, Inline, Target};
 pub use marking::{Detail, Mark, Point, ValueMark, Verdict};
 pub use picture::{Cell, CellStyle, Frame, Picture, Strip};
-pub use progress::{Attempt, Progress, Record, Status};
+pub use progress::{Attempt, Progress, Record, Sitting, Status};
 pub use question::{Alternative, Column, Goal, Kind, Mistake, Notation, Question, Row};
 pub use quiz::{Item, Quiz, Topic};
 pub use set::Set;

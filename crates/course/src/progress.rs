@@ -9,7 +9,7 @@ use lanelab_message::Message;
 use serde::{Deserialize, Serialize};
 
 use crate::stored::{Format, is_default};
-use crate::{Answers, Mark, Project, Verdict};
+use crate::{Answers, Mark, Project, Quiz, Verdict};
 
 const FORMAT: Format = Format { name: "lanelab-progress", version: 1 };
 
@@ -24,6 +24,18 @@ pub struct Progress {
     records: BTreeMap<String, Record>,
     /// By quiz topic: whether the last question on it was missed.
     missed: BTreeMap<String, Stamped<bool>>,
+    /// The latest quiz of each kind.
+    sittings: BTreeMap<String, Stamped<Sitting>>,
+    best_self_test: Stamped<Option<usize>>,
+}
+
+/// A learner's answers to one quiz.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sitting {
+    quiz: String,
+    pub answers: Answers,
+    /// The answers are final, and their marks may be shown.
+    pub finished: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -169,6 +181,8 @@ impl Progress {
         self.name.merge(&other.name, cleared_at);
         self.place.merge(&other.place, cleared_at);
         merge_maps(&mut self.records, &other.records, |ours, theirs| ours.merge(theirs, cleared_at));
+        self.best_self_test.merge_by(&other.best_self_test, cleared_at, |&score| score);
+        merge_maps(&mut self.sittings, &other.sittings, |ours, theirs| ours.merge(theirs, cleared_at));
         merge_maps(&mut self.missed, &other.missed, |ours, theirs| ours.merge(theirs, cleared_at));
     }
 
@@ -210,17 +224,55 @@ impl Progress {
         self.missed.iter().filter(|(_, missed)| missed.value).map(|(topic, _)| topic.as_str())
     }
 
+    pub fn best_self_test(&self) -> Option<usize> {
+        self.best_self_test.value
+    }
+
+    /// The latest self-test and round of practice.
+    pub fn quizzes(&self) -> impl Iterator<Item = Quiz> {
+        self.sittings.values().filter_map(|sitting| sitting.value.quiz.parse().ok())
+    }
+
+    /// Blank, unless `quiz` is the latest of its kind.
+    pub fn sitting(&self, quiz: &Quiz) -> Sitting {
+        let blank = Sitting { quiz: quiz.to_string(), ..Sitting::default() };
+        let latest = self.sittings.get(quiz.kind()).map(|sitting| &sitting.value);
+        latest.filter(|latest| latest.quiz == blank.quiz).cloned().unwrap_or(blank)
+    }
+
+    pub fn answer_quiz(&mut self, quiz: &Quiz, field: &str, typed: &str, now: u64) {
+        self.edit_sitting(quiz, now, |sitting| drop(sitting.answers.insert(field.to_owned(), typed.to_owned())));
+    }
+
+    /// Makes the answers final, and notes which topics to bring back.
+    pub fn finish_quiz(&mut self, quiz: &Quiz, now: u64) {
+        let now = self.after_clearing(now);
+        self.edit_sitting(quiz, now, |sitting| sitting.finished = true);
+        let (answers, mut score) = (self.sitting(quiz).answers, 0);
+        for item in quiz.items() {
+            let right = item.verdict(&answers).passes();
+            self.missed.entry(item.topic.exercise.id.clone()).or_default().set(!right, now);
+            score += usize::from(right);
+        }
+        if let Quiz::SelfTest { .. } = quiz {
+            self.best_self_test.set(self.best_self_test().max(Some(score)), now);
+        }
+    }
+
+    fn edit_sitting(&mut self, quiz: &Quiz, now: u64, change: impl FnOnce(&mut Sitting)) {
+        let (mut sitting, now) = (self.sitting(quiz), self.after_clearing(now));
+        if !sitting.finished {
+            change(&mut sitting);
+            self.sittings.entry(quiz.kind().to_owned()).or_default().set(sitting, now);
+        }
+    }
+
     pub fn set_name(&mut self, name: &str, now: u64) {
         self.name.set(name.to_owned(), self.after_clearing(now));
     }
 
     pub fn set_place(&mut self, id: &str, now: u64) {
         self.place.set(id.to_owned(), self.after_clearing(now));
-    }
-
-    pub fn set_missed(&mut self, topic: &str, missed: bool, now: u64) {
-        let now = self.after_clearing(now);
-        self.missed.entry(topic.to_owned()).or_default().set(missed, now);
     }
 
     /// `None` goes back to the starter.
@@ -279,6 +331,11 @@ impl Progress {
             [&mut draft.at, &mut hints.at, &mut revealed.at, &mut tries.at, &mut best.at].into_iter().chain(answers)
         });
         let missed = self.missed.values_mut().map(|missed| &mut missed.at);
-        [&mut self.name.at, &mut self.place.at].into_iter().chain(missed).chain(records)
+        let sittings = self.sittings.values_mut().map(|sitting| &mut sitting.at);
+        [&mut self.name.at, &mut self.place.at, &mut self.best_self_test.at]
+            .into_iter()
+            .chain(missed)
+            .chain(sittings)
+            .chain(records)
     }
 }

@@ -4,12 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use lanelab_message::{Message, message};
+use lanelab_message::{Language, Message, message};
 use serde::Deserialize;
 
 use crate::course::content;
 use crate::stored::Format;
-use crate::{Exercise, Formula, Kind, Link, Sheet, seed};
+use crate::{Answers, Exercise, Formula, Kind, Link, Sheet, Verdict, seed};
 
 const FORMAT: Format = Format { name: "lanelab-topics", version: 1 };
 const PRACTICE_ROUND: usize = 5;
@@ -57,7 +57,7 @@ pub enum Quiz {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
     pub topic: &'static Topic,
-    /// The topic's, with its options shuffled.
+    /// The topic's, with its options shuffled and its question named after it, so that a quiz has one [`Answers`].
     exercise: Exercise,
     seed: u32,
 }
@@ -70,6 +70,13 @@ impl Quiz {
         topics.sort_by_key(|Topic { exercise, .. }| (!missed.contains(&&*exercise.id), seed::draw(seed, &exercise.id)));
         topics.truncate(PRACTICE_ROUND);
         Self::Practice { seed, topics }
+    }
+
+    pub(crate) fn kind(&self) -> &'static str {
+        match self {
+            Self::SelfTest { .. } => "self-test",
+            Self::Practice { .. } => "practice",
+        }
     }
 
     /// How many right answers pass; practice has no such mark.
@@ -119,6 +126,7 @@ impl Item {
     fn new(topic: &'static Topic, seed: u32) -> Self {
         let mut exercise = topic.exercise.clone();
         for question in &mut exercise.questions {
+            question.id.clone_from(&exercise.id);
             if let Kind::Choice { options } = &mut question.kind {
                 for last in 1..options.len() {
                     let other = seed::draw(seed, &format!("{}/{last}", exercise.id)) % (last as u64 + 1);
@@ -131,6 +139,10 @@ impl Item {
 
     pub fn sheet(&self) -> Sheet<'_> {
         Sheet { seed: self.seed, ..Sheet::new(&self.exercise) }
+    }
+
+    pub fn verdict(&self, answers: &Answers) -> Verdict {
+        self.sheet().mark(answers, None, Language::default()).pop().map_or(Verdict::Unavailable, |mark| mark.verdict)
     }
 
     /// Opens the playground on a program with this question's numbers.

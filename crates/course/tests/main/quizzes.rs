@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use lanelab_course::{Input, Item, Quiz, Topic, Verdict};
+use lanelab_course::{Input, Item, Progress, Quiz, Topic, Verdict};
 use lanelab_message::Language::English;
 
 fn texts(quiz: &Quiz) -> Vec<String> {
@@ -56,7 +56,30 @@ fn the_right_option_moves_about() {
     let place = |seed| {
         let item = Quiz::SelfTest { seed }.items().remove(0);
         assert!(matches!(item.sheet().prompts(English)[0].input, Input::Choice(_)));
-        item.sheet().right_answers(None)["q"].clone()
+        item.sheet().right_answers(None)["more-blocks"].clone()
     };
     assert_eq!((0..40).map(place).collect::<BTreeSet<_>>().len(), 4);
+}
+
+#[test]
+fn finishing_a_quiz_fixes_its_answers_and_notes_what_was_missed() {
+    let (mut progress, test) = (Progress::default(), Quiz::SelfTest { seed: 5 });
+    let answer_right = |progress: &mut Progress, quiz: &Quiz, items: &[Item]| {
+        for (field, typed) in items.iter().flat_map(|item| item.sheet().right_answers(None)) {
+            progress.answer_quiz(quiz, &field, &typed, 1);
+        }
+        progress.finish_quiz(quiz, 2);
+    };
+    answer_right(&mut progress, &test, &test.items()[1..]);
+    answer_right(&mut progress, &test, &test.items());
+    assert_eq!(progress.best_self_test(), Some(9));
+    assert_eq!(progress.missed_topics().collect::<Vec<_>>(), ["more-blocks"]);
+    assert!(!progress.sitting(&Quiz::SelfTest { seed: 6 }).finished);
+
+    let practice = Quiz::practice(1, progress.missed_topics());
+    answer_right(&mut progress, &practice, &practice.items());
+    let mut reloaded = Progress::default();
+    reloaded.merge(&Progress::from_json(&progress.to_json()).unwrap());
+    assert_eq!((reloaded.missed_topics().count(), reloaded.best_self_test()), (0, Some(9)));
+    assert_eq!(reloaded.quizzes().collect::<Vec<_>>(), [practice, test]);
 }
