@@ -38,29 +38,35 @@ impl Address {
     pub const ALLOCATION_BITS: u32 = 28;
 
     /// The first byte of an allocation. A [`Global`](crate::Global)'s allocation is its index in the module.
+    #[inline]
     pub fn new(space: Space, allocation: u32) -> Self {
         let high = (space as u32) << Self::ALLOCATION_BITS | allocation;
         Self(u64::from(high) << 32 | u64::from(Self::ORIGIN))
     }
 
+    #[inline]
     pub fn of_function(function: FunctionId) -> Self {
         Self::new(Space::Code, function.into_raw().into_u32())
     }
 
     /// `None` for null and for most wild pointers.
+    #[inline]
     pub fn space(self) -> Option<Space> {
         Space::from_repr((self.0 >> (32 + Self::ALLOCATION_BITS)) as u8)
     }
 
+    #[inline]
     pub fn allocation(self) -> u32 {
         (self.0 >> 32) as u32 & ((1 << Self::ALLOCATION_BITS) - 1)
     }
 
     /// Bytes from the start of the allocation.
+    #[inline]
     pub fn offset(self) -> i32 {
         (self.0 as u32 ^ Self::ORIGIN) as i32
     }
 
+    #[inline]
     pub fn plus(self, bytes: i64) -> Self {
         Self(self.0.wrapping_add_signed(bytes))
     }

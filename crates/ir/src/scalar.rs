@@ -22,6 +22,7 @@ pub enum Scalar {
 
 impl Scalar {
     /// Size and alignment in bytes.
+    #[inline]
     pub fn size(self) -> u32 {
         match self {
             Self::Bool | Self::I8 | Self::U8 => 1,
@@ -31,21 +32,25 @@ impl Scalar {
         }
     }
 
+    #[inline]
     pub fn is_float(self) -> bool {
         matches!(self, Self::F32 | Self::F64)
     }
 
     /// Whether this is a signed integer.
+    #[inline]
     pub fn is_signed(self) -> bool {
         matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
     }
 
     /// Drops the bits that this type does not have.
+    #[inline]
     pub fn truncate(self, bits: u64) -> u64 {
         bits & (u64::MAX >> (64 - 8 * self.size()))
     }
 
     /// The number that an integer's bits stand for.
+    #[inline]
     pub fn integer(self, bits: u64) -> i128 {
         let spare = 64 - 8 * self.size();
         if self.is_signed() { i128::from(((bits << spare) as i64) >> spare) } else { i128::from(bits) }

@@ -135,6 +135,8 @@ fn describe(sighting: Sighting, machine: &Machine) -> Option<(FindingKind, Diagn
         };
     Some(match sighting {
         Sighting::Uninitialized { span, address, size } => {
+            // What the runtime allocates for itself, such as a texture's descriptor, it also fills.
+            machine.memory().allocation(address).filter(|found| found.origin.is_some() || !found.dynamic)?;
             let place = describe_place(address, size.into(), machine);
             let fix = match address.space() {
                 Some(Space::Shared) => message!("check-uninitialized-shared-fix"),
