@@ -1,0 +1,141 @@
+// What the tests share: a server for `dist/`, and the page as a learner uses it.
+
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { fileURLToPath } from "node:url";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import sirv from "sirv";
+
+export { expect };
+
+export const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
+
+/** Serving below a sub-path proves that the site needs no root of its own. */
+const SUB_PATH = "/courses/cuda";
+
+export interface Site {
+  address: string;
+  close(): void;
+}
+
+export async function serve(folder: string): Promise<Site> {
+  const files = sirv(folder, { dev: true });
+  const server = createServer((request, response) => {
+    if (!request.url?.startsWith(`${SUB_PATH}/`)) return void response.writeHead(404).end();
+    request.url = request.url.slice(SUB_PATH.length);
+    response.setHeader(
+      "Content-Security-Policy",
+      "default-src 'self' data:; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'",
+    );
+    files(request, response);
+  });
+  await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
+  const close = (): void => {
+    server.close();
+    server.closeAllConnections();
+  };
+  return { address: `http://localhost:${(server.address() as AddressInfo).port}${SUB_PATH}/`, close };
+}
+
+export function readRepository(path: string): string {
+  return readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+}
+
+export class Lab {
+  readonly page: Page;
+  readonly editor: Locator;
+  readonly output: Locator;
+
+  constructor(page: Page) {
+    this.page = page;
+    this.editor = page.locator(".cm-content");
+    this.output = page.locator(".output pre");
+  }
+
+  async open(route = ""): Promise<void> {
+    await this.page.goto(route.startsWith("http") ? route : `./${route}`);
+    await expect(this.page.getByRole("heading", { level: 1 })).toBeAttached();
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole("button", { name, exact: true }).first();
+  }
+
+  field(name: string | RegExp): Locator {
+    return this.page.getByRole("textbox", { name, exact: true });
+  }
+
+  panel(name: string): Locator {
+    return this.page.getByRole("region", { name, exact: true });
+  }
+
+  /** Counted from 1, as on the page. */
+  question(number: number): Locator {
+    return this.page.locator(".question").nth(number - 1);
+  }
+
+  /** The whole text, through the Download button: the editor only draws the lines in view. */
+  async source(): Promise<string> {
+    return this.download(this.page.locator(".file-bar").getByRole("button", { name: "Download" }));
+  }
+
+  async setSource(text: string): Promise<void> {
+    await this.editor.click();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(text);
+  }
+
+  async replaceInSource(before: string, after: string): Promise<void> {
+    const source = await this.source();
+    expect(source).toContain(before);
+    await this.setSource(source.replace(before, after));
+  }
+
+  async setShape(part: "Grid" | "Block", x: number, y = 1, z = 1): Promise<void> {
+    for (const [axis, size] of Object.entries({ x, y, z })) await this.field(`${part} ${axis}`).fill(String(size));
+  }
+
+  /** Presses a button that starts a run, and waits for its end. */
+  async run(button = "Run"): Promise<void> {
+    await this.button(button).click();
+    await expect(this.page.locator(".run-views:not(.outdated) .output .tag")).toBeVisible({ timeout: 90_000 });
+  }
+
+  async share(): Promise<string> {
+    await this.button("Share").click();
+    const link = await this.field("Link").inputValue();
+    await this.page.keyboard.press("Escape");
+    return link;
+  }
+
+  async download(button: Locator): Promise<string> {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), button.click()]);
+    return readFileSync(await download.path(), "utf8");
+  }
+}
+
+export const test = base.extend<{ lab: Lab; freshLab: () => Promise<Lab> }, { site: Site }>({
+  site: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern.
+    async ({}, use) => {
+      const site = await serve(DIST);
+      await use(site);
+      site.close();
+    },
+    { scope: "worker" },
+  ],
+  baseURL: ({ site }, use) => use(site.address),
+  lab: async ({ page }, use) => {
+    const errors: Error[] = [];
+    page.on("pageerror", (error) => errors.push(error));
+    await use(new Lab(page));
+    expect(errors).toEqual([]);
+  },
+  /** Opens another browser profile. */
+  freshLab: async ({ browser }, use) => {
+    const context = await browser.newContext();
+    await use(async () => new Lab(await context.newPage()));
+    await context.close();
+  },
+});
