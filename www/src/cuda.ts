@@ -13,6 +13,7 @@ const language = StreamLanguage.define({
     const style = cpp.token(stream, state);
     if (style === "string" || style === "comment") return style;
     const text = stream.current();
+    if (/^[*&]+$/.test(text)) return "operator";
     return CUDA_NAME.test(text) || text === "<<<" || text === ">>>" ? "macroName" : style;
   },
 });

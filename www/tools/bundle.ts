@@ -51,7 +51,8 @@ await collectAssets(site, unnamed);
 const names = readdirSync(unnamed).sort();
 const assets = `assets-${fingerprint([page, ...names.map((name) => join(unnamed, name))])}`;
 renameSync(unnamed, join(site, assets));
-writeFileSync(page, readFileSync(page, "utf8").replaceAll("%ASSETS%", assets));
+const withoutDirectives = readFileSync(page, "utf8").replace(/\s*<link data-trunk[^>]*>/g, "");
+writeFileSync(page, withoutDirectives.replaceAll("%ASSETS%", assets));
 
 await build({
   ...common,

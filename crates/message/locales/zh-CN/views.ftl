@@ -41,7 +41,7 @@ view-output-omitted = 程序还输出了 { $bytes } 字节，未予保留。
 view-launch = 要显示的启动
 view-rejected = 没有运行。CUDA 的错误：
 view-first-launches = 共 { $total } 次启动，显示前 { $shown } 次。
-view-select-hint = 点击一个通道，或输入
+view-select-hint = 点击通道可选中对应的线程。
 view-selected = 线程块 { $block }，线程 { $thread }：线程束 { $warp }，通道 { $lane }
 view-one-schedule = 一种合法调度
 

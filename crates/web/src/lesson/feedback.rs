@@ -40,15 +40,18 @@ pub fn Feedback(FeedbackProps { input, mark }: &FeedbackProps) -> Html {
     let say = use_say();
     let value = if let Detail::Value(value) = &mark.detail { Some(value) } else { None };
     let expected = value.filter(|value| value.verdict != Verdict::Right).and_then(|value| value.expected);
+    let answer = expected.map(|expected| say(message!("lesson-answer-is", answer = expected.to_string())));
+    let remark = value.map(|value| value.remark.clone()).filter(|remark| !remark.is_empty());
     // An explanation of goals that are not met yet would give the solution away.
     let explains = !matches!(mark.detail, Detail::Goals(_)) || mark.verdict.passes();
     html! {
         <Notice tone={verdict_tone(mark.verdict)}>
             <p class="headline">
                 <strong>{say(headline(mark))}</strong>
-                if let Some(expected) = expected { {" "}{say(message!("lesson-answer-is", answer = expected.to_string()))} }
+                if remark.is_none() { {" "}{answer.clone()} }
             </p>
-            if let Some(value) = value { <Prose text={value.remark.clone()} /> }
+            // A remark is about the learner's answer, so it must not seem to follow from the right one.
+            if let Some(text) = remark { <Prose {text} /><p><strong>{answer}</strong></p> }
             if let Some(ValueMark { expected: Some(Value::Mask(right)), given, .. }) = value.filter(|_| expected.is_some()) {
                 <MaskView lanes={Lanes::of_mask(*right, u32::MAX)} flagged={given.map_or(0, |given| given.as_number() as u32 ^ right)} />
                 if given.is_some() { <p class="soft">{say(message!("lesson-flagged-lanes"))}</p> }

@@ -10,7 +10,7 @@ pub fn picture(picture: &Picture) -> Html {
         Picture::Lanes(warps) => html! {
             <>
                 <div class="strips">
-                    <div class="strip-row"><span /><Ruler /></div>
+                    <Ruler />
                     for warp in warps {
                         <div class="strip-row"><span>{&warp.label}</span><Strip lanes={lanes(warp)} /></div>
                     }

@@ -133,7 +133,13 @@ pub fn Strip(props: &StripProps) -> Html {
 /// The lane numbers that go above a stack of strips.
 #[component]
 pub fn Ruler() -> Html {
-    html! { <div class="strip ruler" aria-hidden="true">{by_digit(|_| Html::default(), lane_number)}</div> }
+    let say = use_say();
+    html! {
+        <div class="strip-row ruler" aria-hidden="true">
+            <span>{say(message!("view-lane"))}</span>
+            <div class="strip">{by_digit(|_| Html::default(), lane_number)}</div>
+        </div>
+    }
 }
 
 fn lane_number(lane: u32) -> Html {

@@ -42,7 +42,7 @@ pub fn WarpsView(view: &LaunchProps) -> Html {
     html! {
         <Panel title={say(message!("view-warps"))} class="warps" {aside}>
             <div class="strips">
-                <div class="strip-row"><span class="soft">{say(message!("view-lane"))}</span><Ruler /></div>
+                <Ruler />
                 for block in page.items() {
                     <div class="block">
                         <h3>{say(message!("view-block-number", block = index_label(block, launch.grid)))}</h3>
