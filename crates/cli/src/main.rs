@@ -1,6 +1,8 @@
 //! The `lanelab` command.
 
+mod backend;
 mod check;
+mod compare;
 mod console;
 mod course;
 mod devices;
@@ -10,6 +12,7 @@ mod profile;
 mod program;
 mod run;
 mod status;
+mod wgsl;
 
 use std::process::ExitCode;
 
@@ -35,11 +38,15 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Compile and run a program: prints its output and exits with its status
-    Run(run::Arguments),
+    Run(run::WithBackend),
     /// Run a program and report its bugs: races, bad accesses, missing waits and more
     Check(run::Arguments),
     /// Run a program and count what each launch and each line does
     Profile(run::Arguments),
+    /// Run each launch on the simulator and on this computer's GPU, and compare the results
+    Compare(run::Arguments),
+    /// Print the WGSL that each kernel becomes
+    Wgsl(wgsl::Arguments),
     /// Work out how many blocks of a kernel fit on an SM
     Occupancy(occupancy::Arguments),
     /// List the cards that --device takes, or describe one
@@ -55,6 +62,8 @@ impl Command {
             Self::Run(arguments) => run::execute(&arguments, console),
             Self::Check(arguments) => check::execute(&arguments, console),
             Self::Profile(arguments) => profile::execute(&arguments, console),
+            Self::Compare(arguments) => compare::execute(&arguments, console),
+            Self::Wgsl(arguments) => wgsl::execute(&arguments, console),
             Self::Occupancy(arguments) => occupancy::execute(&arguments, console),
             Self::Devices(arguments) => devices::execute(&arguments, console),
             Self::Course(command) => course::execute(&command, console),

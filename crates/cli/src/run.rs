@@ -7,6 +7,7 @@ use lanelab_message::{Message, message};
 use lanelab_protocol::{Channel, Diagnostic, Ending, Progress, Rejection, Severity};
 use serde_json::json;
 
+use crate::backend::{Backend, Dispatcher};
 use crate::console::{Console, Outcome, REFUSED};
 use crate::program::ProgramArguments;
 use crate::status::StatusLine;
@@ -20,12 +21,22 @@ pub struct Arguments {
     pub max_steps: Option<u64>,
 }
 
-pub fn execute(arguments: &Arguments, console: &Console) -> Outcome {
+#[derive(clap::Args)]
+pub struct WithBackend {
+    #[command(flatten)]
+    arguments: Arguments,
+    /// Where kernels run
+    #[arg(long, value_enum, default_value_t = Backend::Sim)]
+    backend: Backend,
+}
+
+pub fn execute(WithBackend { arguments, backend }: &WithBackend, console: &Console) -> Outcome {
     let program = arguments.program.compile(console)?;
     let mut run = Run::new(&program)?.with_max_steps(arguments.max_steps);
+    let mut dispatcher = Dispatcher::new(*backend)?;
     let mut terminal = Terminal::new(&program, console);
     let ending = loop {
-        let step = run.step();
+        let step = dispatcher.step(&mut run);
         if let Some(ending) = terminal.attend(&mut run, step)? {
             break ending;
         }
@@ -34,7 +45,7 @@ pub fn execute(arguments: &Arguments, console: &Console) -> Outcome {
         let diagnostics: Vec<_> = run.report().diagnostics.into_iter().chain(terminal.rejections).collect();
         let diagnostics = console.diagnostics_json(&diagnostics);
         let output = String::from_utf8_lossy(&terminal.captured);
-        console.print_json(&json!({ "output": output, "status": exit_status(ending), "diagnostics": diagnostics }))?;
+        console.print_json(&json!({ "output": output, "status": exit_status(ending), "diagnostics": diagnostics, "launches": dispatcher.launches_json(console) }))?;
     }
     Ok(exit_status(ending))
 }
@@ -75,6 +86,7 @@ impl<'a> Terminal<'a> {
                     Channel::Stderr => io::stderr().write_all(&bytes)?,
                 }
             }
+            Step::LaunchFinished(_) => {}
             Step::InputNeeded => {
                 self.status.make_way(b"\n");
                 let mut line = Vec::new();

@@ -29,12 +29,14 @@ fn main() -> ExitCode {
 
     let trials = cases.into_iter().map(|(name, check)| {
         let is_listed = listed.contains(name.as_str());
+        // Which of these pass depends on the adapter. The list is for the one that `cargo xtask test` provides.
+        let is_ignored = name.starts_with("gpu/") && std::env::var_os("LANELAB_REQUIRE_GPU").is_none();
         let trial = Trial::test(name, move || match (check(), is_listed) {
             (Ok(()), true) => Err("this passes now: remove it from tests/not-yet-passing.txt".into()),
             (Err(miss), false) => Err(miss.into()),
             _ => Ok(()),
         });
-        trial.with_kind(if is_listed { "known to fail" } else { "" })
+        trial.with_ignored_flag(is_ignored).with_kind(if is_listed { "known to fail" } else { "" })
     });
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }

@@ -3,6 +3,7 @@
 //!
 //! [`answer`] is all that a worker needs, and [`run()`] all that a grader needs. A [`Run`] gives control at each step.
 
+pub mod gpu;
 mod inspect;
 mod launches;
 mod output;
@@ -35,7 +36,7 @@ pub async fn answer(request: Request, mut reply: impl FnMut(Reply)) {
             }
             Err(refusal) => reply(Reply::Finished(*refusal)),
         },
-        Request::Gpu(_) => {}
+        Request::Gpu(request) => gpu::answer(request, reply).await,
     }
 }
 

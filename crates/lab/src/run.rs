@@ -28,6 +28,8 @@ pub enum Step {
     /// Stepping on simulates the launch; see [`Event::LaunchReady`] for running it elsewhere.
     LaunchReady(lanelab_sim::Launch),
     LaunchRejected(Place, Rejection),
+    /// Also comes for a launch that faulted or hung.
+    LaunchFinished(lanelab_sim::LaunchReport),
     Diagnostic(Diagnostic),
     /// Repeats from now on.
     Ended(Ending),
@@ -149,7 +151,10 @@ impl Run {
                 self.launches.add(&launch, Some(rejection.clone()));
                 return Some(Step::LaunchRejected(self.program.sources.place(launch.span), rejection));
             }
-            Event::LaunchFinished(_) | Event::Transferred(_) => {}
+            Event::LaunchFinished(report) => {
+                return Some(Step::LaunchFinished(report));
+            }
+            Event::Transferred(_) => {}
             Event::Note(problem) => return Some(self.diagnose(self.program.sources.diagnostic(problem.diagnostic))),
             Event::Exited(status) => self.ending = Some(Ending::Exited { status }),
             Event::Fault { problem, signal } => {

@@ -21,12 +21,12 @@ impl CudaError {
     pub(crate) const NOT_READY: Self = Self(600);
     pub(crate) const ILLEGAL_ADDRESS: Self = Self(700);
     pub(crate) const LAUNCH_OUT_OF_RESOURCES: Self = Self(701);
-    pub(crate) const ASSERT: Self = Self(710);
+    pub const ASSERT: Self = Self(710);
     pub(crate) const ALREADY_REGISTERED: Self = Self(712);
     pub(crate) const NOT_REGISTERED: Self = Self(713);
     pub(crate) const MISALIGNED_ADDRESS: Self = Self(716);
     pub(crate) const INVALID_PC: Self = Self(718);
-    pub(crate) const LAUNCH_FAILURE: Self = Self(719);
+    pub const LAUNCH_FAILURE: Self = Self(719);
     pub(crate) const COOPERATIVE_LAUNCH_TOO_LARGE: Self = Self(720);
     pub(crate) const NOT_PERMITTED: Self = Self(800);
     pub(crate) const NOT_SUPPORTED: Self = Self(801);

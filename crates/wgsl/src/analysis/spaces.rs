@@ -144,7 +144,7 @@ impl<'p> Pointers<'p> {
     }
 
     fn escape(&mut self, instance: &Instance, value: &Expr) {
-        self.escaped = self.escaped | self.of(instance, value);
+        self.escaped |= self.of(instance, value);
     }
 
     fn flow(&mut self, routine: &Routine, instance: &mut Instance, stmt: &Stmt) {
@@ -155,7 +155,7 @@ impl<'p> Pointers<'p> {
                 None => (*result, args.iter().fold(self.escaped, |spaces, arg| spaces | self.of(instance, arg))),
             },
             StmtKind::Store { value, .. } => return self.escape(instance, value),
-            StmtKind::Return(Some(value)) => return instance.result = instance.result | self.of(instance, value),
+            StmtKind::Return(Some(value)) => return instance.result |= self.of(instance, value),
             _ => return,
         };
         if let Some(local) = local {

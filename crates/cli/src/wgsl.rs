@@ -1,0 +1,38 @@
+//! `lanelab wgsl`.
+
+use lanelab_message::message;
+use lanelab_protocol::{Diagnostic, Severity};
+use serde_json::{Value, json};
+
+use crate::backend::at_line;
+use crate::console::{Console, Outcome};
+use crate::program::ProgramArguments;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    program: ProgramArguments,
+}
+
+pub fn execute(arguments: &Arguments, console: &Console) -> Outcome {
+    let program = arguments.program.compile(console)?;
+    let listings = lanelab_lab::gpu::listings(&program);
+    let warn = |warning| console.diagnose(&Diagnostic::new(Severity::Warning, None, warning), program.sources());
+    if listings.is_empty() {
+        warn(message!("cli-no-kernels"));
+    }
+    let mut shaders = Vec::new();
+    for (kernel, listing) in listings {
+        match listing {
+            Ok(listing) if console.json => {
+                shaders.push(json!({ "kernel": kernel, "code": listing.code, "source_lines": listing.source_lines }));
+            }
+            Ok(listing) => console.line(format_args!("// ==== {kernel} ====\n\n{}", listing.code))?,
+            Err(skip) => warn(message!("cli-no-shader", kernel = kernel, reason = at_line(skip.reason, skip.line))),
+        }
+    }
+    if console.json {
+        console.print_json(&json!({ "shaders": Value::from(shaders) }))?;
+    }
+    Ok(0)
+}
