@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use lanelab_ir::Span;
 use lanelab_message::message;
-use lanelab_syntax::ast::{ClassKey, Initializer};
+use lanelab_syntax::ast::{self, ClassKey, Initializer};
 
 use super::Checker;
 use super::conversion::Users;
@@ -67,7 +67,12 @@ impl<'a> Checker<'a> {
                 let first = self.model.functions[id].signature.params.first();
                 first.is_some_and(|param| self.list_element(param.non_reference()).is_some())
             }
-            Callable::Template(_) => false,
+            Callable::Template(template) => match self.model.templates[template].subject {
+                Subject::Function(written) => {
+                    written.signature.params.first().is_some_and(|param| names_list(&param.ty))
+                }
+                _ => false,
+            },
         };
         self.model.classes[class].constructors.iter().copied().filter(takes_list).collect()
     }
@@ -83,7 +88,9 @@ impl<'a> Checker<'a> {
         explicitness: Explicitness,
         span: Span,
     ) -> Result<Expr> {
-        if items.is_empty() {
+        if items.is_empty()
+            && !self.constructor_candidates(class, &Arguments::new(&[], span), Explicitness::Explicit).is_empty()
+        {
             return self.value_init(class.into(), span);
         }
         let list = [Expr::value(Ty::UNTYPED, span, ExprKind::Braces(items))];
@@ -166,6 +173,7 @@ impl<'a> Checker<'a> {
         for base in bases {
             self.fill_part(object.clone().member(base.class.into(), base.offset), filling)?;
         }
+        let has_defaults = defaults.iter().any(Option::is_some);
         for (field, default) in fields.iter().zip(defaults) {
             let place = self.field_storage(object.clone(), field);
             let designated = filling.items.front().and_then(|item| match &item.kind {
@@ -174,6 +182,7 @@ impl<'a> Checker<'a> {
             });
             match (designated, default) {
                 (Some(false), _) if is_union => continue,
+                (None, None) if is_union && has_defaults && filling.items.is_empty() => continue,
                 (Some(false), _) | (None, Some(_)) if designated.is_some() || filling.items.is_empty() => match default
                 {
                     Some(default) => filling.steps.extend(self.default_member(id, &object, place, default)?),
@@ -269,6 +278,14 @@ impl<'a> Checker<'a> {
                 |this: &mut Self, element: Expr, _| Ok(each(this, &element)?.map(|value| element.initialize(value)));
             Ok(this.for_each_in_array(array, Direction::Forwards, fill)?.into_iter().collect())
         })
+    }
+}
+
+fn names_list(written: &ast::Type) -> bool {
+    match &written.kind {
+        ast::TypeKind::Reference(_, referent) => names_list(referent),
+        ast::TypeKind::Named(name) => matches!(&name.last.id, ast::Identifier::Plain(id) if id == "initializer_list"),
+        _ => false,
     }
 }
 

@@ -90,8 +90,11 @@ impl<'a> Checker<'a> {
             Definition::Written(written) => self.written_body(id, written, object, &mut body)?,
             _ => self.generated_body(id, object, &mut body)?,
         }
-        let signature = &self.model.functions[id].signature;
-        for ty in signature.params.clone().into_iter().chain([signature.result]) {
+        let Signature { params, result, .. } = self.model.functions[id].signature.clone();
+        if self.model.functions[id].space == ExecutionSpace::Kernel {
+            self.check_kernel_params(&params, span)?;
+        }
+        for ty in params.into_iter().chain([result]) {
             self.complete(ty, span)?;
         }
         Ok(body)

@@ -33,7 +33,13 @@ impl Checker<'_> {
             ExprKind::AddressOf(object) if variable.is_reference() => {
                 self.extend_temporaries(object, variable, storage)
             }
-            ExprKind::Member(object, _) => self.extend_temporaries(object, variable, storage),
+            // A cast to a reference.
+            ExprKind::Deref(pointer) if matches!(pointer.kind, ExprKind::AddressOf(_)) => {
+                self.extend_temporaries(pointer, variable, storage)
+            }
+            ExprKind::Member(object, _) | ExprKind::Sequence(_, object) => {
+                self.extend_temporaries(object, variable, storage)
+            }
             ExprKind::Temporary(temporary) => {
                 temporary.is_extended = true;
                 if let Storage::Static(_) = storage {

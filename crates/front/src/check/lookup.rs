@@ -42,8 +42,19 @@ impl<'a> Checker<'a> {
             }
             // A using-directive shows its names in the nearest namespace that encloses both.
             let shown = nominated.iter().filter(|&&used| self.model.outwards(used).any(|outer| outer == scope));
-            self.lookup_in_namespaces([scope].into_iter().chain(shown.copied()).collect(), key, want)
+            let found = self.lookup_in_namespaces([scope].into_iter().chain(shown.copied()).collect(), key, want)?;
+            Some(self.as_seen_from_here(found))
         })
+    }
+
+    /// A template does not see the overloads that come after it, except through its arguments' types.
+    fn as_seen_from_here(&self, entity: Entity) -> Entity {
+        match (entity, self.model.scopes[self.here.scope].horizon) {
+            (Entity::Functions(set), Some(horizon)) if set.iter().any(|&callable| horizon.sees(callable)) => {
+                Entity::Functions(set.into_iter().filter(|&callable| horizon.sees(callable)).collect())
+            }
+            (entity, _) => entity,
+        }
     }
 
     /// Qualified lookup. Also gives the scope that declares the name, which for a class can be a base's.

@@ -29,7 +29,7 @@ use lanelab_syntax::ast::{self, Symbol};
 use rustc_hash::FxHashMap;
 
 use crate::MAIN_FILE;
-use crate::error::{Error, Result, blame, fail};
+use crate::error::{Error, Result, blame};
 use crate::model::hir::{Expr, ExprKind, Label};
 use crate::model::*;
 
@@ -51,6 +51,7 @@ pub struct Checker<'a> {
     constants: interpreter::Cache,
     labels: u32,
     depth: u32,
+    has_given_up: bool,
 }
 
 /// Where the code being checked stands.
@@ -82,6 +83,7 @@ impl<'a> Checker<'a> {
             constants: interpreter::Cache::default(),
             labels: 0,
             depth: 0,
+            has_given_up: false,
         };
         checker.declare_all(&unit.decls);
         checker
@@ -93,6 +95,8 @@ impl<'a> Checker<'a> {
     }
 
     fn emit(&mut self, diagnostic: Diagnostic) {
+        let diagnostic =
+            if self.has_given_up { Error::Consequence.into_diagnostic(diagnostic.span) } else { diagnostic };
         match &mut self.here.function {
             Some(function) => function.diagnostics.push(diagnostic),
             None => self.diagnostics.push(diagnostic),
@@ -100,13 +104,21 @@ impl<'a> Checker<'a> {
     }
 
     fn deeper<T>(&mut self, span: Span, cost: u32, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.depth > DEPTH_LIMIT {
-            return fail(span, message!("too-deep"));
+        if self.depth > DEPTH_LIMIT || self.has_given_up {
+            return Err(self.give_up(span));
         }
         self.depth += cost;
         let result = work(self);
         self.depth -= cost;
         result
+    }
+
+    /// Ends all checking. An ordinary error could pass for a failed substitution, and be tried again and again.
+    fn give_up(&mut self, span: Span) -> Error {
+        if !std::mem::replace(&mut self.has_given_up, true) {
+            self.diagnostics.push(Diagnostic::error(span, message!("too-deep")));
+        }
+        Error::Consequence
     }
 
     /// Sets the current work aside to check something that was written in `scope`.

@@ -221,6 +221,11 @@ impl Checker<'_> {
         functions.retain(|&function| {
             self.result_type(function, span).is_ok() && self.model.functions[function].ty() == wanted
         });
-        functions.into_iter().min_by_key(|&function| self.model.functions[function].instance.is_some())
+        let candidates = functions.into_iter().map(|function| Candidate {
+            function,
+            conversions: vec![Conversion::of(Rank::Exact); params.len()],
+            result: None,
+        });
+        self.best(candidates.collect()).ok().map(|best| best.function)
     }
 }

@@ -34,6 +34,9 @@ impl<'a> Checker<'a> {
             TypeKind::Auto => Ty::AUTO,
             TypeKind::DecltypeAuto => Ty::DECLTYPE_AUTO,
             TypeKind::Decltype(operand) => self.decltype(operand)?,
+            TypeKind::Trait(name, operand) if name.text == "__remove_reference" => {
+                self.resolve_type(operand)?.non_reference()
+            }
             TypeKind::Trait(_, operand) => match self.resolve_type(operand)? {
                 Ty { kind: TyKind::Enum(_, underlying), .. } => underlying.into(),
                 ty => return self.malformed(ty, span),

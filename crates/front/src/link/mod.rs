@@ -158,17 +158,30 @@ impl<'a> Linker<'a> {
     /// nvcc rejects a broken function even if nothing calls it; but what only lanelab lacks does no harm there.
     fn collect_unreached_diagnostics(&mut self) {
         for side in [Side::Host, Side::Device] {
-            let checker = self.passes.on(side);
-            self.diagnostics.extend(checker.diagnostics.iter().cloned());
-            for function in checker.model.functions.iter().filter(|function| function.space.runs_on(side)) {
-                if let BodyState::Checked(_, diagnostics) = &function.body
-                    && !self.sources.is_library(function.span)
-                    && !diagnostics.iter().any(is_refusal)
-                {
-                    self.diagnostics.extend(diagnostics.iter().cloned());
+            self.diagnostics.extend(self.passes.on(side).diagnostics.iter().cloned());
+            for id in self.passes.on(side).model.functions.indices() {
+                let diagnostics = self.unreached_diagnostics(side, id);
+                if !diagnostics.iter().any(is_refusal) {
+                    self.diagnostics.extend(diagnostics);
                 }
             }
         }
+    }
+
+    fn unreached_diagnostics(&mut self, side: Side, id: FunctionId) -> Vec<Diagnostic> {
+        let Function { space, span, body, .. } = &self.passes.on(side).model.functions[id];
+        let is_reached = self.symbols.functions.contains_key(&Code::Function(side, id));
+        let (BodyState::Checked(body, diagnostics), false) =
+            (body, is_reached || self.sources.is_library(*span) || !space.runs_on(side))
+        else {
+            return Vec::new();
+        };
+        let (body, mut diagnostics, span) = (body.clone(), diagnostics.clone(), *span);
+        if *space == ExecutionSpace::Kernel && !diagnostics.iter().any(Diagnostic::is_error) {
+            let lowered = lower(self.request(side, span).0, Subject::Function(id, &body), &mut Symbols::default());
+            diagnostics.extend(lowered.err().map(|error| error.into_diagnostic(span)));
+        }
+        diagnostics
     }
 
     fn module(&mut self, start: Option<entry::Start>) -> Option<ir::Module> {

@@ -28,13 +28,12 @@ impl<'r> Lowering<'r, '_> {
         let callee = match (&call.callee, pointer) {
             (&Callee::Direct(function), _) => match self.row(function, span)? {
                 Some(Row::Register(register)) => {
-                    return Ok(result
-                        .map(|ty| self.register(register, span).map(|value| convert(value, ty)))
-                        .transpose()?);
+                    return result.map(|ty| self.register(register, span).map(|value| convert(value, ty))).transpose();
                 }
                 Some(Row::Intrinsic(op)) => {
-                    return Ok(result
-                        .map(|ty| ir::Expr::new(ty, span, ir::ExprKind::Intrinsic(self.with_fast_math(op, ty), args))));
+                    return Ok(result.map(|ty| {
+                        ir::Expr::new(ty, span, ir::ExprKind::Intrinsic(self.with_fast_math(op, ty), args))
+                    }));
                 }
                 Some(Row::Builtin(builtin)) => {
                     return Ok(self.emit_call(ir::Callee::Builtin(builtin), args, result, span));

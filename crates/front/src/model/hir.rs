@@ -252,6 +252,17 @@ impl Expr {
         self.category == Category::Lvalue
     }
 
+    /// Whether it only names an object, so that there is no need to evaluate it for a static member.
+    pub fn is_plain_name(&self) -> bool {
+        match &self.kind {
+            ExprKind::Deref(inner)
+            | ExprKind::Load(inner)
+            | ExprKind::AddressOf(inner)
+            | ExprKind::Member(inner, _) => inner.is_plain_name(),
+            kind => matches!(kind, ExprKind::Variable(_)),
+        }
+    }
+
     pub fn as_constant(&self) -> Option<u64> {
         match self.kind {
             ExprKind::Constant(bits) => Some(bits),

@@ -21,6 +21,24 @@ pub struct Scope {
     pub usings: Vec<ScopeId>,
     /// Whether template parameters stand for themselves here.
     pub is_pattern: bool,
+    /// In a template: what had been declared where it was written.
+    pub horizon: Option<Horizon>,
+}
+
+/// A moment in the checking of a program. Ids are handed out in order, so they say what came before it.
+#[derive(Clone, Copy, Debug)]
+pub struct Horizon {
+    function: FunctionId,
+    template: TemplateId,
+}
+
+impl Horizon {
+    pub fn sees(self, callable: Callable) -> bool {
+        match callable {
+            Callable::Function(function) => function < self.function,
+            Callable::Template(template) => template <= self.template,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,7 +110,15 @@ impl Model<'_> {
             restricted: FxHashMap::default(),
             usings: Vec::new(),
             is_pattern: parent.is_some_and(|parent| self.scopes[parent].is_pattern),
+            horizon: parent.and_then(|parent| self.scopes[parent].horizon),
         })
+    }
+
+    /// For code that is written in `scope` now, or was whenever its template was.
+    pub fn horizon(&self, scope: ScopeId) -> Horizon {
+        self.scopes[scope]
+            .horizon
+            .unwrap_or(Horizon { function: self.functions.next_idx(), template: self.templates.next_idx() })
     }
 
     /// A scope and those around it, from the inside out.

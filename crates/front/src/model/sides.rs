@@ -2,7 +2,6 @@
 
 use lanelab_ir::{Side, Space, Span};
 use lanelab_message::message;
-use lanelab_syntax::ast::Keyword;
 
 use super::*;
 use crate::error::{Result, fail};
@@ -22,9 +21,8 @@ impl Model<'_> {
     pub fn check_variable_side(&self, id: VariableId, side: Side, span: Span) -> Result<()> {
         let variable = &self.variables[id];
         let name = variable.name.as_str();
-        let is_global_table = variable.ty.as_array().is_some()
-            && matches!(self.scopes[variable.home].kind, ScopeKind::Namespace(_))
-            && !has_keyword(variable.attributes, Keyword::Constexpr);
+        let is_global_table =
+            variable.ty.as_array().is_some() && matches!(self.scopes[variable.home].kind, ScopeKind::Namespace(_));
         match (variable.storage, side) {
             (Storage::Static(Space::Shared), Side::Host) => fail(span, message!("device-name-on-host", name = name)),
             (Storage::Static(Space::Host), Side::Device) if variable.constant_image().is_none() || is_global_table => {

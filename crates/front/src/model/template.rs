@@ -5,7 +5,7 @@ use lanelab_ir::Span;
 use lanelab_syntax::ast;
 use rustc_hash::FxHashMap;
 
-use super::{Bound, ClassId, Entity, FunctionId, Key, Model, ScopeId, TemplateId, Ty, TyKind};
+use super::{Bound, ClassId, Entity, FunctionId, Horizon, Key, Model, ScopeId, TemplateId, Ty, TyKind};
 
 /// A template is its syntax tree. An instance checks that tree again in a scope that binds the parameters.
 pub struct Template<'a> {
@@ -15,6 +15,7 @@ pub struct Template<'a> {
     pub home: ScopeId,
     /// Where its text stands.
     pub scope: ScopeId,
+    pub horizon: Horizon,
     pub params: &'a [ast::TemplateParam],
     /// By parameter; an earlier declaration can have given them.
     pub defaults: Vec<Option<&'a ast::TemplateArg>>,

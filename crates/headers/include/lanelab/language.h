@@ -19,7 +19,7 @@ typedef unsigned int char32_t;
 // A call packs each variable argument into eight bytes.
 typedef const unsigned long long *va_list;
 #define va_start(list, last) ((void)((list) = __builtin_variable_arguments()))
-#define va_arg(list, type) (*(const type *)(list)++)
+#define va_arg(list, type) (*(type *)(list)++)
 #define va_copy(to, from) ((void)((to) = (from)))
 #define va_end(list) ((void)0)
 

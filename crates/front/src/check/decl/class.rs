@@ -71,6 +71,7 @@ impl<'a> Checker<'a> {
                 None => self.model.scopes[scope].parent.unwrap_or(GLOBAL_SCOPE),
             };
             self.model.scopes[scope].parent = Some(self.scope_inside(home));
+            self.model.scopes[scope].horizon = self.model.scopes[self.here.scope].horizon;
         }
         if self.is_lazy(span) {
             return Ok(());
@@ -97,6 +98,7 @@ impl<'a> Checker<'a> {
             ClassState::Declared => match self.instance_definition(id)? {
                 Some((written, bindings)) => {
                     self.model.scopes[scope].parent = Some(bindings);
+                    self.model.scopes[scope].horizon = self.model.scopes[bindings].horizon;
                     written
                 }
                 None => return Ok(()),

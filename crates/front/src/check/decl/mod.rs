@@ -156,6 +156,7 @@ impl<'a> Checker<'a> {
         }
         let scope = self.model.new_scope(Some(home), ScopeKind::TemplateArguments);
         self.model.scopes[scope].names.extend(bound.into_iter().rev());
+        self.model.scopes[scope].horizon = self.model.scopes[self.here.scope].horizon;
         scope
     }
 

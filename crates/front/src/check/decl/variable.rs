@@ -9,6 +9,7 @@ use lanelab_syntax::ast::{self, Initializer, Keyword};
 use crate::check::Checker;
 use crate::check::init::Source;
 use crate::check::interpreter::Calls;
+use crate::check::lookup::Want;
 use crate::error::{Error, Result, fail, unsupported};
 use crate::model::hir::{Expr, Occasion, Stmt, StmtKind};
 use crate::model::*;
@@ -47,6 +48,7 @@ impl<'a> Checker<'a> {
             Some(home) => (home, self.scope_inside(home)),
             None => (self.here.scope, self.here.scope),
         };
+        self.refuse_deduced_class(written)?;
         let ty = self.resolve_type(&written.ty)?;
         let id = match self.model.scopes[home].names.get(&key) {
             Some(&Entity::Variable(earlier)) if self.is_same_static(earlier, written) => earlier,
@@ -176,11 +178,18 @@ impl<'a> Checker<'a> {
         span: Span,
         out: &mut Vec<Stmt>,
     ) -> Result<()> {
+        if written.name.is_none() && written.attributes.is_empty() {
+            return self.local_anonymous_union(written, span);
+        }
         let (name, key) = self.variable_name(written, span)?;
+        self.refuse_deduced_class(written)?;
         let says = |keyword| has_keyword(&written.attributes, keyword);
         if says(Keyword::Extern) && !says(Keyword::Shared) {
             let namespace = self.model.enclosing_namespace(self.here.scope);
-            return self.elsewhere(namespace, span, |this| this.declare_static(written, span));
+            self.elsewhere(namespace, span, |this| this.declare_static(written, span))?;
+            let outer = self.model.scopes[namespace].names.get(&key).cloned();
+            self.model.scopes[self.here.scope].names.extend(outer.map(|outer| (key, outer)));
+            return Ok(());
         }
         let ty = match (self.resolve_type(&written.ty), &written.ty.kind) {
             (Err(error), ast::TypeKind::Array(element, Some(length))) => {
@@ -201,6 +210,32 @@ impl<'a> Checker<'a> {
         let source = self.source(written.initializer.as_ref())?;
         self.start_local(id, source, span, out)?;
         if ty.has_auto() { self.define_name(self.here.scope, key, Entity::Variable(id), name.span) } else { Ok(()) }
+    }
+
+    /// `std::vector values{1, 2}` is good C++17.
+    fn refuse_deduced_class(&mut self, written: &'a ast::Variable) -> Result<()> {
+        match &written.ty.kind {
+            ast::TypeKind::Named(name) if written.initializer.is_some() && name.last.args.is_none() => {
+                match self.resolve_name(name, Want::Anything).map(|resolved| resolved.entity) {
+                    Ok(Entity::Template(_)) => unsupported(name.span, message!("feature-deduced-class")),
+                    _ => Ok(()),
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn local_anonymous_union(&mut self, written: &'a ast::Variable, span: Span) -> Result<()> {
+        let ty = self.resolve_type(&written.ty)?;
+        let class = self.complete(ty, span)?.ok_or(Error::Consequence)?;
+        let (_, union) = self.hidden_variable(ty, span);
+        for (name, member) in self.model.scopes[self.model.classes[class].scope].names.clone() {
+            if let Entity::Field(_, field) = member {
+                let place = Entity::Place(self.field_of(union.clone(), &field).into(), self.current_function());
+                self.define_name(self.here.scope, name, place, span)?;
+            }
+        }
+        Ok(())
     }
 
     /// Initializes an automatic variable and arranges for its destruction.

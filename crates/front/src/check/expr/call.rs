@@ -8,7 +8,7 @@ use crate::check::Checker;
 use crate::check::init::Source;
 use crate::check::lookup::{Want, merge_overloads};
 use crate::check::overload::Arguments;
-use crate::error::{Error, Result, fail};
+use crate::error::{Error, Result, fail, unsupported};
 use crate::model::hir::{Call, Callee, Expr, ExprKind, Overloads};
 use crate::model::*;
 
@@ -21,7 +21,7 @@ impl<'a> Checker<'a> {
                         let values = self.expr_list(args)?;
                         return self.construction(ty, Source::Direct(values), span);
                     }
-                    Entity::Template(_) => return self.named_type(name).and(Err(Error::Consequence)),
+                    Entity::Template(_) => return unsupported(name.span, message!("feature-deduced-class")),
                     _ => self.resolved_expr(resolved, name, None)?,
                 },
                 Err(undeclared) => return self.call_undeclared(name, args, undeclared, span),
@@ -193,7 +193,9 @@ impl<'a> Checker<'a> {
                 (Some(self.as_base(object, class)), None)
             }
             (Some(_), _) => return fail(span, message!("member-needs-object", name = self.model.function_name(id))),
-            (None, object) => (None, object.filter(Expr::is_prvalue).map(|object| self.discard(object)).transpose()?),
+            (None, object) => {
+                (None, object.filter(|object| !object.is_plain_name()).map(|object| self.discard(object)).transpose()?)
+            }
         };
         if let (Definition::Special(Special::AssignFrom(_)), Some(target)) = (definition, &this)
             && self.model.triviality(target.ty).assign

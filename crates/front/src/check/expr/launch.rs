@@ -28,20 +28,17 @@ impl<'a> Checker<'a> {
             return fail(kernel.span, message!("not-a-kernel", name = self.sources.text(kernel.span)));
         };
         self.check_count(&signature, &kernel, args.len())?;
-        let sizes: Result<Vec<_>> = signature.params.iter().map(|&param| Ok(self.layout(param, span)?.size)).collect();
-        if sizes?.into_iter().fold(0, u64::saturating_add) > PARAMETER_BYTES {
-            return fail(span, message!("kernel-parameters-too-large", limit = PARAMETER_BYTES));
-        }
+        self.check_kernel_params(&signature.params, span)?;
 
-        let (2..=4, Some(grid), Some(block)) = (config.len(), config.next(), config.next()) else {
+        let (1..=4, Some(grid)) = (config.len(), config.next()) else {
             return fail(span, message!("launch-configuration-count"));
         };
-        let mut next_or_zero = || config.next().unwrap_or(Expr::constant(Ty::INT, span, 0));
+        let mut next_or = |default| config.next().unwrap_or(Expr::constant(Ty::INT, span, default));
         let (dim3, stream) = (self.library_type(&["dim3"], span)?, self.library_type(&["cudaStream_t"], span)?);
         let launch = Launch {
-            shape: [self.by_value(dim3, grid)?, self.by_value(dim3, block)?],
-            shared_bytes: self.copy_init(Ty::SIZE, next_or_zero())?,
-            stream: self.copy_init(stream, next_or_zero())?,
+            shape: [self.by_value(dim3, grid)?, self.by_value(dim3, next_or(1))?],
+            shared_bytes: self.copy_init(Ty::SIZE, next_or(0))?,
+            stream: self.copy_init(stream, next_or(0))?,
             args: signature
                 .params
                 .iter()
@@ -51,6 +48,17 @@ impl<'a> Checker<'a> {
             kernel,
         };
         Ok(Expr::value(Ty::VOID, span, ExprKind::Launch(launch.into())))
+    }
+
+    pub(in crate::check) fn check_kernel_params(&mut self, params: &[Ty], span: Span) -> Result<()> {
+        let total = params
+            .iter()
+            .try_fold(0, |total, &param| self.layout(param, span).map(|layout| layout.size.saturating_add(total)))?;
+        if total > PARAMETER_BYTES {
+            fail(span, message!("kernel-parameters-too-large", limit = PARAMETER_BYTES))
+        } else {
+            Ok(())
+        }
     }
 
     /// The kernel's address. Adds its default arguments.

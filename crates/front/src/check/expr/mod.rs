@@ -19,6 +19,7 @@ use lanelab_syntax::ast::{self, ExprKind as Written, FoldDirection};
 
 use super::Checker;
 use super::lookup::Want;
+use super::overload::Arguments;
 use crate::error::{Result, fail, unsupported};
 use crate::model::hir::{Expr, ExprKind, Overloads};
 use crate::model::*;
@@ -150,18 +151,25 @@ impl<'a> Checker<'a> {
 
     /// An operand of a built-in operator: a class takes part through its conversion to a scalar.
     pub(super) fn scalar_operand(&mut self, value: Expr) -> Result<Expr> {
-        let functions = self.conversion_functions(value.ty).into_iter().filter_map(|callable| match callable {
-            Callable::Function(function) => Some(&self.model.functions[function]),
-            Callable::Template(_) => None,
-        });
-        let implicit = functions.filter(|function| !function.is_explicit());
-        let mut targets = implicit
-            .map(|function| function.signature.result.non_reference().unqualified())
-            .filter(|ty| !ty.is_compound());
-        match targets.next().filter(|&first| targets.all(|other| other == first)) {
-            Some(target) => self.copy_init(target, value),
-            None => self.rvalue(value),
+        if matches!(value.kind, ExprKind::Bits(_, BitRange { width: ..32, .. })) && !value.ty.is_enum() {
+            return Ok(value.load().convert(Ty::INT));
         }
+        let set = self.scalar_conversions(value.ty);
+        let candidates = self.candidates(&set, &Arguments { object: Some(&value), ..Arguments::new(&[], value.span) });
+        match self.best(candidates) {
+            Ok(best) => self.convert_through(best.function, value).and_then(|converted| self.rvalue(converted)),
+            Err(_) => self.rvalue(value),
+        }
+    }
+
+    fn scalar_conversions(&mut self, ty: Ty) -> Vec<Callable> {
+        let mut set = self.conversion_functions(ty);
+        set.retain(|&callable| {
+            let Callable::Function(id) = callable else { return false };
+            let function = &self.model.functions[id];
+            !function.is_explicit() && !function.signature.result.non_reference().is_compound()
+        });
+        set
     }
 
     /// An integer, promoted.

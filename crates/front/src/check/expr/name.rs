@@ -44,12 +44,10 @@ impl<'a> Checker<'a> {
                 self.access_field(object, class, &field, span)
             }
             entity => {
-                let effects = object.map(|object| self.discard(object)).transpose()?;
+                let effects =
+                    object.filter(|object| !object.is_plain_name()).map(|object| self.discard(object)).transpose()?;
                 let value = self.entity_expr(entity, span)?;
-                // A constant member of an object that cannot be named here is still a constant.
-                Ok(value.after(
-                    effects.into_iter().filter(|object| matches!(object.kind, ExprKind::Temporary(_))).collect(),
-                ))
+                Ok(value.after(effects.into_iter().collect()))
             }
         }
     }
@@ -114,7 +112,9 @@ impl<'a> Checker<'a> {
         {
             return variable.constant().map(|bits| Expr::constant(variable.ty, span, bits)).ok_or(error);
         }
-        if let Some(side) = self.current_side().filter(|_| !self.here.is_unevaluated) {
+        // A `constexpr` table can serve a constant expression on either side; lowering sees if it is needed at run time.
+        let may_fold = self.here.is_unevaluated || has_keyword(attributes, ast::Keyword::Constexpr);
+        if let Some(side) = self.current_side().filter(|_| !may_fold) {
             self.model.check_variable_side(id, side, span)?;
         }
         Ok(self.variable_place(id, span).followed())

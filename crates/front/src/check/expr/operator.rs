@@ -8,7 +8,7 @@ use crate::check::Checker;
 use crate::check::conversion::Rank;
 use crate::check::lookup::{Want, merge_overloads};
 use crate::check::overload::{Arguments, Candidate, NoBest};
-use crate::error::{Error, Result, fail};
+use crate::error::{Error, Result, fail, unsupported};
 use crate::model::hir::{Expr, ExprKind};
 use crate::model::*;
 
@@ -85,15 +85,7 @@ impl Checker<'_> {
     }
 
     fn can_be_scalar(&mut self, ty: Ty) -> bool {
-        let is_implicit_scalar = |this: &Self, callable| match callable {
-            Callable::Function(id) => {
-                let function: &Function = &this.model.functions[id];
-                !function.is_explicit() && !function.signature.result.non_reference().is_compound()
-            }
-            Callable::Template(_) => false,
-        };
-        ty.class().is_none()
-            || self.conversion_functions(ty).into_iter().any(|callable| is_implicit_scalar(self, callable))
+        ty.class().is_none() || !self.scalar_conversions(ty).is_empty()
     }
 
     pub(in crate::check) fn unary(&mut self, op: ast::UnaryOp, operand: Expr, span: Span) -> Result<Expr> {
@@ -140,8 +132,15 @@ impl Checker<'_> {
         }
     }
 
+    fn is_method(&self, callable: Callable) -> bool {
+        matches!(callable, Callable::Function(id) if self.model.functions[id].role != Role::Free)
+    }
+
     fn address_of(&mut self, operand: Expr, span: Span) -> Result<Expr> {
         match operand.kind {
+            ExprKind::Overloads(ref overloads) if overloads.set.iter().any(|&callable| self.is_method(callable)) => {
+                unsupported(span, message!("feature-member-pointers"))
+            }
             // Which function is meant can depend on where the address goes.
             ExprKind::Overloads(_) => Ok(self.settled(operand.clone()).map_or(operand, Expr::address)),
             ExprKind::Bits(..) => fail(span, message!("no-address")),

@@ -131,6 +131,7 @@ impl<'a> Checker<'a> {
     pub(super) fn bind(&mut self, template: TemplateId, bindings: Bindings, span: Span) -> Result<(ScopeId, Vec<Arg>)> {
         let scope = self.model.new_scope(Some(self.model.templates[template].scope), ScopeKind::TemplateArguments);
         self.model.scopes[scope].is_pattern = bindings.iter().flatten().any(|&arg| self.model.is_dependent(arg));
+        self.model.scopes[scope].horizon = Some(self.model.templates[template].horizon);
         let args = self.elsewhere(scope, span, |this| {
             let bind_one = |(index, given)| {
                 let arg = this.complete_argument(template, index, given, span)?;

@@ -50,6 +50,7 @@ impl<'a> Checker<'a> {
             span,
             home: self.here.scope,
             scope: self.here.scope,
+            horizon: self.model.horizon(self.here.scope),
             params,
             defaults: params.iter().map(|param| param.default.as_ref()).collect(),
             subject,
@@ -111,7 +112,7 @@ impl<'a> Checker<'a> {
     }
 
     fn redeclare_template(&mut self, old: TemplateId, new: TemplateId, defines: bool) -> Result<()> {
-        let Template { params, subject, scope, span, .. } = self.model.templates[new];
+        let Template { params, subject, scope, horizon, span, .. } = self.model.templates[new];
         let template = &mut self.model.templates[old];
         if template.params.len() != params.len() {
             return fail(span, message!("redefinition", name = template.name.to_string()));
@@ -123,7 +124,7 @@ impl<'a> Checker<'a> {
             if let Subject::Function(prototype) = template.subject {
                 template.prototype.get_or_insert(prototype);
             }
-            (template.params, template.subject, template.scope) = (params, subject, scope);
+            (template.params, template.subject, template.scope, template.horizon) = (params, subject, scope, horizon);
         }
         Ok(())
     }
@@ -134,10 +135,10 @@ impl<'a> Checker<'a> {
         written: &'a ast::Function,
     ) -> Result<()> {
         let defines = !matches!(written.body, FunctionBody::None);
+        let (home, key) = self.function_home(written)?;
         if has_keyword(&written.attributes, Keyword::Friend) && !defines {
             return Ok(());
         }
-        let (home, key) = self.function_home(written)?;
         let new = self.new_template(key.clone(), written.name.span, params, Subject::Function(written));
         self.model.templates[new].home = home;
         if written.name.is_qualified() {
@@ -148,7 +149,7 @@ impl<'a> Checker<'a> {
             // Two definitions that look alike differ in a condition that patterns do not show.
             if let Callable::Template(old) = callable
                 && let Subject::Function(earlier) = self.model.templates[old].subject
-                && !(defines && !matches!(earlier.body, FunctionBody::None))
+                && (!defines || matches!(earlier.body, FunctionBody::None))
                 && self.model.templates[old].params.len() == params.len()
                 && earlier.signature.this_qualifiers == written.signature.this_qualifiers
                 && self.covers(old, new, None)

@@ -198,6 +198,7 @@ impl<'a> Checker<'a> {
 
     /// Here the parameter may be more qualified than the argument, or a base of it.
     fn match_referent(&mut self, deduction: &mut Deduction, param: Ty, actual: Ty) -> bool {
+        let param = if actual.signature().is_some() { param.unqualified() } else { param };
         let mut attempt = deduction.clone();
         if self.match_type(&mut attempt, param, actual.qualified(param.cv)) {
             *deduction = attempt;
@@ -213,8 +214,7 @@ impl<'a> Checker<'a> {
         match (pattern.kind, actual.kind) {
             (TyKind::Opaque, _) => true,
             (TyKind::Param(param), _) => {
-                let takes_no_qualifiers = actual.signature().is_some() && pattern.cv == Cv::NONE;
-                (actual.cv.contains(pattern.cv) || takes_no_qualifiers)
+                actual.cv.contains(pattern.cv)
                     && deduction.learn(param, Arg::Type(Ty { cv: actual.cv.without(pattern.cv), ..actual }))
             }
             (TyKind::Array(element, bound), TyKind::Array(actual_element, actual_bound)) => {
@@ -318,6 +318,8 @@ impl<'a> Checker<'a> {
     /// Whether `general` accepts whatever `special` does. For functions, only `used` parameters count.
     pub(in crate::check) fn covers(&mut self, general: TemplateId, special: TemplateId, used: Option<usize>) -> bool {
         let (Ok(pattern), Ok(actual)) = (self.pattern(general), self.pattern(special)) else { return false };
+        let has_pack = pattern.iter().chain(actual.iter()).any(|arg| matches!(arg, Arg::Expansion(_)));
+        let used = used.map(|used| if has_pack { used } else { used.min(pattern.len()).min(actual.len()) });
         let comparable = |args: &[Arg]| match used {
             Some(used) => args.iter().take(used).map(|&arg| without_reference(arg)).collect(),
             None => args.to_vec(),

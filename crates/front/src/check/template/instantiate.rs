@@ -11,7 +11,7 @@ use crate::error::{Error, Result, fail};
 use crate::model::*;
 
 /// Stops a template that multiplies itself without going deep.
-const INSTANCE_LIMIT: usize = 20_000;
+const INSTANCE_LIMIT: usize = 5000;
 
 impl<'a> Checker<'a> {
     /// What `name<args>` means for a class, alias or variable template.
@@ -33,7 +33,7 @@ impl<'a> Checker<'a> {
     fn new_instance(&mut self, instance: Instance, scope: ScopeId, span: Span) -> Result<Entity> {
         let template = &self.model.templates[instance.template];
         if template.instances.len() > INSTANCE_LIMIT {
-            return fail(span, message!("too-deep"));
+            return Err(self.give_up(span));
         }
         match template.subject {
             Subject::Class(written) => {
@@ -131,7 +131,7 @@ impl<'a> Checker<'a> {
             return Ok(function);
         }
         if instances.len() > INSTANCE_LIMIT {
-            return fail(span, message!("too-deep"));
+            return Err(self.give_up(span));
         }
         let (subject, home, prototype) = (*subject, *home, *prototype);
         let mut function = self.elsewhere(scope, span, |this| match subject {
