@@ -44,6 +44,15 @@ long ftell(FILE *file) __BUILTIN("host.ftell");
 int feof(FILE *file) __BUILTIN("host.feof");
 int remove(const char *name) __BUILTIN("host.remove");
 
+inline FILE *tmpfile() {
+    FILE *file = fopen("tmpfile()", "w+");
+    remove("tmpfile()");
+    return file;
+}
+FILE *freopen(const char *name, const char *mode, FILE *file) __UNSUPPORTED("freopen");
+FILE *popen(const char *command, const char *mode) __UNSUPPORTED("popen");
+int rename(const char *from, const char *to) __UNSUPPORTED("rename");
+
 inline int getchar() { return fgetc(stdin); }
 inline void rewind(FILE *file) { fseek(file, 0, SEEK_SET); }
 inline int ferror(FILE *) { return 0; }

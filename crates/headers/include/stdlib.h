@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ctype.h>
+#include <string.h>
 #include <sys/types.h>
 
 #define EXIT_SUCCESS 0
@@ -71,9 +72,31 @@ inline void exit(int status) {
     _Exit(status);
 }
 
-// The environment is empty, and its shell knows no commands, such as the `system("pause")` of Windows programs.
-inline char *getenv(const char *) { return nullptr; }
-inline int setenv(const char *, const char *, int) { return 0; }
+// The environment holds only what the program puts there, as `name=value` or a bare `name` once unset, newest first.
+static struct __setting {
+    char *text;
+    __setting *older;
+} *__environment;
+
+inline int putenv(char *text) { return __environment = new __setting{text, __environment}, 0; }
+inline int unsetenv(const char *name) { return putenv(strdup(name)); }
+
+inline char *getenv(const char *name) {
+    for (__setting *setting = __environment; setting; setting = setting->older) {
+        size_t length = strcspn(setting->text, "=");
+        if (length == strlen(name) && memcmp(setting->text, name, length) == 0)
+            return setting->text[length] ? setting->text + length + 1 : nullptr;
+    }
+    return nullptr;
+}
+
+inline int setenv(const char *name, const char *value, int overwrite) {
+    if (!*name || strchr(name, '=')) return -1;
+    if (!overwrite && getenv(name)) return 0;
+    return putenv(strcat(strcat(strcpy((char *)malloc(strlen(name) + strlen(value) + 2), name), "="), value));
+}
+
+// The shell knows no commands, such as the `system("pause")` of Windows programs.
 inline int system(const char *command) { return command ? 127 << 8 : 0; }
 
 unsigned long __lanelab_parse_integer(const char *text, char **end, int base, bool is_signed, int *error)
@@ -109,6 +132,10 @@ struct div_t {
     int quot, rem;
 };
 inline div_t div(int top, int bottom) { return {top / bottom, top % bottom}; }
+struct ldiv_t {
+    long quot, rem;
+};
+inline ldiv_t ldiv(long top, long bottom) { return {top / bottom, top % bottom}; }
 
 void *memmove(void *to, const void *from, size_t size) __BUILTIN("host.memmove");
 

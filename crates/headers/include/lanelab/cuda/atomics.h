@@ -39,6 +39,9 @@ template <class T> __device__ T __ldg(const T *from) { return *from; }
 template <class T> __device__ T __ldca(const T *from) { return *from; }
 template <class T> __device__ T __ldcg(const T *from) { return *from; }
 template <class T> __device__ T __ldcs(const T *from) { return *from; }
+template <class T> __device__ T __ldlu(const T *from) { return *from; }
+template <class T> __device__ T __ldcv(const T *from) { return *from; }
+template <class T> __device__ void __stwt(T *to, T value) { *to = value; }
 template <class T> __device__ void __stwb(T *to, T value) { *to = value; }
 template <class T> __device__ void __stcg(T *to, T value) { *to = value; }
 template <class T> __device__ void __stcs(T *to, T value) { *to = value; }

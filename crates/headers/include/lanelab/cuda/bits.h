@@ -15,15 +15,26 @@ __device__ long long __mul64hi(long long, long long) __BUILTIN("math.multiply_hi
 __device__ unsigned long long __umul64hi(unsigned long long, unsigned long long) __BUILTIN("math.multiply_high");
 
 // The host compiler's own.
-#define __GCC_BITS(size, T)                                                \
-    __BOTH int __builtin_popcount##size(T) __BUILTIN("math.pop_count");    \
-    __BOTH int __builtin_clz##size(T) __BUILTIN("math.leading_zeros");     \
-    __BOTH int __builtin_ffs##size(T) __BUILTIN("math.first_set");         \
+#define __GCC_BITS(size, T)                                                                    \
+    __BOTH int __builtin_popcount##size(T) __BUILTIN("math.pop_count");                        \
+    __BOTH int __builtin_clz##size(T) __BUILTIN("math.leading_zeros");                         \
+    __BOTH int __builtin_ffs##size(T) __BUILTIN("math.first_set");                             \
+    __BOTH inline int __builtin_parity##size(T x) { return __builtin_popcount##size(x) & 1; }  \
     __BOTH inline int __builtin_ctz##size(T x) { return __builtin_ffs##size(x) - 1; }
 __GCC_BITS(, unsigned)
 __GCC_BITS(l, unsigned long)
 __GCC_BITS(ll, unsigned long long)
 #undef __GCC_BITS
+__BOTH constexpr unsigned short __builtin_bswap16(unsigned short x) { return x << 8 | x >> 8; }
+__BOTH constexpr unsigned __builtin_bswap32(unsigned x) {
+    return (unsigned)__builtin_bswap16(x) << 16 | __builtin_bswap16(x >> 16);
+}
+__BOTH constexpr unsigned long __builtin_bswap64(unsigned long x) {
+    return (unsigned long)__builtin_bswap32(x) << 32 | __builtin_bswap32(x >> 32);
+}
+#define __builtin_assume_aligned(pointer, ...) ((void *)(pointer))
+#define __builtin_prefetch(pointer, ...) ((void)(pointer))
+#define __builtin_unreachable() ((void)0)
 #define __builtin_expect(value, likely) (value)
 #define __builtin_assume(condition) ((void)0)
 
@@ -68,6 +79,10 @@ __device__ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned sel
 template <class T> __device__ T __dp4a(T a, T b, T sum) {
     for (int shift = 0; shift < 32; shift += 8) sum += (a << shift >> 24) * (b << shift >> 24);
     return sum;
+}
+__device__ inline int __dp4a(char4 a, char4 b, int sum) { return sum + a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
+__device__ inline unsigned __dp4a(uchar4 a, uchar4 b, unsigned sum) {
+    return sum + a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
 }
 
 // The position of the nth set bit, counted from `base` upwards, or downwards if `nth` is negative.
