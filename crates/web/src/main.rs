@@ -3,10 +3,12 @@
 mod bench;
 mod browser;
 mod editor;
+mod glossary;
 mod language;
 mod lesson;
 mod pages;
 mod prose;
+mod quiz;
 mod route;
 mod share;
 mod shell;

@@ -12,6 +12,10 @@ pub enum Route {
     Home,
     Learn(String),
     Play,
+    /// Which quiz, or nothing for the choice of one.
+    Quiz(String),
+    /// The id of a term, or nothing.
+    Glossary(String),
     Devices,
     /// The whole fragment, which a mail or chat program may have damaged.
     Shared(String),
@@ -25,6 +29,8 @@ impl Route {
             ("" | "learn", "") => Self::Home,
             ("learn", id) => Self::Learn(id.to_owned()),
             ("play", "") => Self::Play,
+            ("quiz", which) => Self::Quiz(which.to_owned()),
+            ("glossary", term) => Self::Glossary(term.to_owned()),
             ("devices", "") => Self::Devices,
             ("s", _) => Self::Shared(fragment.to_owned()),
             _ if path.starts_with(['%', '&']) => Self::Shared(fragment.to_owned()),
@@ -53,6 +59,8 @@ impl fmt::Display for Route {
             Self::Home => f.write_str("#/"),
             Self::Learn(id) => write!(f, "#/learn/{id}"),
             Self::Play => f.write_str("#/play"),
+            Self::Quiz(which) => f.write_str(format!("#/quiz/{which}").trim_end_matches('/')),
+            Self::Glossary(term) => f.write_str(format!("#/glossary/{term}").trim_end_matches('/')),
             Self::Devices => f.write_str("#/devices"),
             Self::Shared(fragment) | Self::Unknown(fragment) => f.write_str(fragment),
         }

@@ -3,10 +3,12 @@
 mod exercise;
 mod feedback;
 mod help;
+mod link;
 mod outline;
 mod question;
 mod session;
 mod set;
 
+pub use link::LessonLink;
 pub use question::QuestionView;
 pub use set::{CoursePage, SetPage};

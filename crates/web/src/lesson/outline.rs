@@ -1,11 +1,12 @@
 //! Where the learner is in a set of exercises, and the way to the others.
 
-use lanelab_course::{Course, Status};
+use lanelab_course::{Course, Quiz, Status};
 use lanelab_message::{Message, message};
 use yew::prelude::*;
 
 use super::session::{Assignment, Source};
 use crate::language::{use_language, use_say};
+use crate::route::Route;
 use crate::store::use_store;
 use crate::widgets::{Button, Dialog, Icon, use_switch};
 
@@ -90,14 +91,22 @@ fn Contents(outline: &OutlineProps) -> Html {
     if outline.current.source != Source::BuiltIn {
         return html! { <ol>{for (0..outline.count()).map(entry)}</ol> };
     }
-    let mut indices = 0..;
+    let (mut indices, questions) = (0.., Quiz::SelfTest { seed: 0 }.items().len());
     html! {
-        for step in &Course::built_in().steps {
-            <div>
-                <h3 class="row">{step.title.get(language)}<span class="soft push">{say(message!("outline-minutes", minutes = step.minutes))}</span></h3>
-                <ol>{for indices.by_ref().take(step.exercises.len()).map(entry)}</ol>
-            </div>
-        }
+        <>
+            for step in &Course::built_in().steps {
+                <div>
+                    <h3 class="row">{step.title.get(language)}<span class="soft push">{say(message!("outline-minutes", minutes = step.minutes))}</span></h3>
+                    <ol>{for indices.by_ref().take(step.exercises.len()).map(entry)}</ol>
+                </div>
+            }
+            <p class="row">
+                <a href={Route::Quiz(String::new()).to_string()}>{say(message!("quiz-self-test"))}</a>
+                if let Some(right) = store.progress().best_self_test() {
+                    <span class="soft push">{say(message!("quiz-best", right = right, total = questions))}</span>
+                }
+            </p>
+        </>
     }
 }
 

@@ -11,9 +11,11 @@ use self::banners::{StorageBanner, UpdateBanner};
 use self::preferences::{LanguageButton, ThemeButton, use_chosen_language};
 use self::saved_work::SavedWork;
 use crate::browser;
+use crate::glossary::Glossary;
 use crate::language::use_say;
 use crate::lesson::CoursePage;
 use crate::pages::{Devices, Home, Playground, Problem, Shared};
+use crate::quiz::QuizPage;
 use crate::route::{Route, use_route};
 use crate::store::{Store, use_opened_store};
 
@@ -40,6 +42,8 @@ fn page(route: &Route) -> Html {
         Route::Home => html! { <Home /> },
         Route::Learn(id) => html! { <CoursePage {id} /> },
         Route::Play => html! { <Playground /> },
+        Route::Quiz(path) => html! { <QuizPage {path} /> },
+        Route::Glossary(term) => html! { <Glossary {term} /> },
         Route::Devices => html! { <Devices /> },
         Route::Shared(fragment) => html! { <Shared {fragment} /> },
         Route::Unknown(fragment) => html! {
@@ -53,6 +57,8 @@ fn sections(route: &Route) -> Vec<(Route, Message, bool)> {
     vec![
         (Route::Home, message!("nav-learn"), matches!(route, Route::Learn(_))),
         (Route::Play, message!("nav-play"), *route == Route::Play),
+        (Route::Quiz(String::new()), message!("nav-quiz"), matches!(route, Route::Quiz(_))),
+        (Route::Glossary(String::new()), message!("nav-glossary"), matches!(route, Route::Glossary(_))),
         (Route::Devices, message!("nav-devices"), *route == Route::Devices),
     ]
 }

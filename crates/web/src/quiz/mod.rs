@@ -1,0 +1,96 @@
+//! `#/quiz`: the self-test and endless practice.
+
+mod paper;
+
+use lanelab_course::{Quiz, Topic};
+use lanelab_message::message;
+use yew::prelude::*;
+
+use self::paper::Paper;
+use crate::language::{use_language, use_say};
+use crate::pages::{Problem, Title};
+use crate::route::Route;
+use crate::store::use_store;
+use crate::widgets::{Button, Panel};
+
+#[derive(PartialEq, Properties)]
+pub struct QuizPageProps {
+    /// What follows `#/quiz/`.
+    pub path: AttrValue,
+}
+
+#[component]
+pub fn QuizPage(QuizPageProps { path }: &QuizPageProps) -> Html {
+    match path.parse() {
+        _ if path.is_empty() => html! { <Choose /> },
+        Ok::<Quiz, _>(quiz) => html! { <Paper {quiz} /> },
+        Err(reason) => html! { <Problem title={message!("page-bad-link")} {reason} /> },
+    }
+}
+
+#[component]
+fn Choose() -> Html {
+    let (say, language, store) = (use_say(), use_language(), use_store());
+    let progress = store.progress();
+    let sample = Quiz::SelfTest { seed: 0 };
+    let (total, pass) = (sample.items().len(), sample.pass_mark().unwrap_or_default());
+    let latest = |is_self_test: bool| {
+        let quiz = progress.quizzes().find(|quiz| matches!(quiz, Quiz::SelfTest { .. }) == is_self_test)?;
+        let label = if progress.sitting(&quiz).finished { message!("quiz-see-last") } else { message!("quiz-go-on") };
+        Some(html! { <a href={Route::Quiz(quiz.to_string()).to_string()}>{say(label)}</a> })
+    };
+    let missed: Vec<_> = progress.missed_topics().filter_map(Topic::find).collect();
+    html! {
+        <div class="page narrow">
+            <Title text={say(message!("nav-quiz"))} />
+            <Panel title={say(message!("quiz-self-test"))} class="quiz-card">
+                <p>{say(message!("quiz-self-test-about", total = total, pass = pass))}</p>
+                if let Some(best) = progress.best_self_test() {
+                    <p><strong>{say(message!("quiz-best", right = best, total = total))}</strong></p>
+                }
+                <div class="row"><NewSelfTest class="primary" />{latest(true)}</div>
+            </Panel>
+            <Panel title={say(message!("quiz-practice"))} class="quiz-card">
+                <p>{say(message!("quiz-practice-about", topics = Topic::all().len()))}</p>
+                if !missed.is_empty() {
+                    <ul aria-label={say(message!("quiz-missed"))}>
+                        for topic in missed {
+                            <li><a href={Route::Learn(topic.taught_in.clone()).to_string()}>{topic.exercise.title.get(language)}</a></li>
+                        }
+                    </ul>
+                }
+                <div class="row"><NewPractice />{latest(false)}</div>
+            </Panel>
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct StartProps {
+    #[prop_or_default]
+    class: Classes,
+}
+
+#[component]
+fn NewSelfTest(StartProps { class }: &StartProps) -> Html {
+    let say = use_say();
+    let onclick = |()| Route::Quiz(Quiz::SelfTest { seed: fresh_seed() }.to_string()).open();
+    html! { <Button class={class.clone()} label={say(message!("quiz-new-self-test"))} {onclick} /> }
+}
+
+#[component]
+fn NewPractice(StartProps { class }: &StartProps) -> Html {
+    let (say, store) = (use_say(), use_store());
+    let label = match store.progress().missed_topics().next() {
+        Some(_) => message!("quiz-practise-missed"),
+        None => message!("quiz-new-practice"),
+    };
+    let onclick =
+        move |()| Route::Quiz(Quiz::practice(fresh_seed(), store.progress().missed_topics()).to_string()).open();
+    html! { <Button class={class.clone()} label={say(label)} {onclick} /> }
+}
+
+/// Short enough to read out to a class.
+fn fresh_seed() -> u32 {
+    1 + (js_sys::Math::random() * 999_999.0) as u32
+}

@@ -1,0 +1,125 @@
+//! One quiz: its questions, and once it is finished, its results.
+
+use std::rc::Rc;
+
+use lanelab_course::{Item, Quiz, Verdict};
+use lanelab_message::message;
+use yew::prelude::*;
+
+use super::{NewPractice, NewSelfTest};
+use crate::browser;
+use crate::language::{use_language, use_say};
+use crate::lesson::{LessonLink, QuestionView};
+use crate::pages::Title;
+use crate::route::Route;
+use crate::store::use_store;
+use crate::widgets::{Button, Icon, Notice, Tone};
+
+#[derive(PartialEq, Properties)]
+pub struct PaperProps {
+    pub quiz: Quiz,
+}
+
+#[component]
+pub fn Paper(PaperProps { quiz }: &PaperProps) -> Html {
+    let (say, language, store) = (use_say(), use_language(), use_store());
+    let items = use_memo(quiz.clone(), Quiz::items);
+    let sitting = store.progress().sitting(quiz);
+    let (answers, finished) = (Rc::new(sitting.answers), sitting.finished);
+    let onanswer = {
+        let quiz = quiz.clone();
+        store.updater(move |progress, (field, typed): (String, String), now| {
+            progress.answer_quiz(&quiz, &field, &typed, now)
+        })
+    };
+    let finish = {
+        let quiz = quiz.clone();
+        store.updater(move |progress, (), now| progress.finish_quiz(&quiz, now))
+    };
+    let question = |(index, item): (usize, &Item)| {
+        let prompt = item.sheet().prompts(language).pop()?;
+        let mark = item.sheet().mark(&answers, None, language).pop().filter(|_| finished);
+        Some(html! {
+            <div class="quiz-item">
+                <fieldset disabled={finished}>
+                    <QuestionView number={index + 1} {prompt} {mark} answers={answers.clone()} onanswer={onanswer.clone()} />
+                </fieldset>
+                if finished { <FollowUp item={item.clone()} /> }
+            </div>
+        })
+    };
+    let title = match quiz {
+        Quiz::SelfTest { .. } => message!("quiz-self-test"),
+        Quiz::Practice { .. } => message!("quiz-practice"),
+    };
+    let (right, total) = (items.iter().filter(|item| item.verdict(&answers).passes()).count(), items.len());
+    let answered = items.iter().filter(|item| item.verdict(&answers) != Verdict::Unanswered).count();
+    html! {
+        <div class="page narrow">
+            <Title text={say(title)} />
+            if finished { <Results {right} {total} pass_mark={quiz.pass_mark()} /> }
+            <p class="soft">{say(message!("quiz-link-about"))}</p>
+            {for items.iter().enumerate().filter_map(question)}
+            <div class="row">
+                if finished {
+                    <NewPractice class="primary" />
+                    <NewSelfTest />
+                    <a class="push" href={Route::Home.to_string()}>{say(message!("page-back-to-course"))}</a>
+                } else {
+                    <Button class="primary" icon={Icon::Check} label={say(message!("quiz-finish"))} disabled={answered == 0} onclick={finish} />
+                    <span class="soft">{say(message!("quiz-answered", answered = answered, total = total))}</span>
+                }
+            </div>
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct ResultsProps {
+    right: usize,
+    total: usize,
+    pass_mark: Option<usize>,
+}
+
+/// It takes the focus, which brings a learner back up from the button at the foot of the page.
+#[component]
+fn Results(&ResultsProps { right, total, pass_mark }: &ResultsProps) -> Html {
+    let (say, node) = (use_say(), use_node_ref());
+    use_effect_with(node.clone(), |node| browser::refocus(node.cast()));
+    let (tone, verdict) = match pass_mark {
+        Some(pass) if right < pass => {
+            (Tone::Warning, message!("quiz-failed", right = right, total = total, pass = pass))
+        }
+        Some(_) => (Tone::Good, message!("quiz-passed", right = right, total = total)),
+        None => (
+            if right == total { Tone::Good } else { Tone::Plain },
+            message!("quiz-score", right = right, total = total),
+        ),
+    };
+    html! {
+        <div ref={node} class="quiz-results" tabindex="-1">
+            <Notice {tone}>
+                <p><strong>{say(verdict)}</strong></p>
+                if right < total { <p>{say(message!("quiz-comes-back"))}</p> }
+            </Notice>
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct FollowUpProps {
+    item: Item,
+}
+
+/// The ways to the lesson that teaches a question, and to the experiment that shows its answer.
+#[component]
+fn FollowUp(FollowUpProps { item }: &FollowUpProps) -> Html {
+    let say = use_say();
+    let experiment = use_memo(item.clone(), |item| item.experiment().to_fragment().ok());
+    html! {
+        <p class="row follow-up">
+            <LessonLink id={item.topic.taught_in.as_str()} />
+            if let Some(fragment) = &*experiment { <a href={fragment.clone()}>{say(message!("quiz-experiment"))}</a> }
+        </p>
+    }
+}
