@@ -147,14 +147,19 @@ impl Checker<'_> {
             (TyKind::Untyped, _) => None,
             (TyKind::Class(_), _) | (_, TyKind::Class(_)) => self.relation(source, to).map(Standard::upwards),
             (source, to) if source == to => Some(Standard::EXACT),
-            (TyKind::Pointer(_), TyKind::Arithmetic(Arithmetic::Bool)) => Some(Standard::upwards(Standard::TO_BOOL)),
+            (TyKind::Pointer(_) | TyKind::Member(..), TyKind::Arithmetic(Arithmetic::Bool)) => {
+                Some(Standard::upwards(Standard::TO_BOOL))
+            }
             (TyKind::Enum(..), _) if self.model.is_scoped_enum(source) => None,
             (TyKind::Arithmetic(old) | TyKind::Enum(_, old), TyKind::Arithmetic(new)) => {
                 let widens = (old, new) == (Arithmetic::Float, Arithmetic::Double);
                 let is_promotion = widens || old == new || promoted(old) == new;
                 Some(Standard::of(if is_promotion { Rank::Promotion } else { Rank::Conversion }))
             }
-            (_, TyKind::Pointer(_) | TyKind::Nullptr) if from.is_null_constant() => {
+            (TyKind::Member(old_class, old), TyKind::Member(class, new)) if old_class == class => {
+                only_adds_qualifiers(*old, *new).then_some(Standard { adds_qualifiers: true, ..Standard::EXACT })
+            }
+            (_, TyKind::Pointer(_) | TyKind::Member(..) | TyKind::Nullptr) if from.is_null_constant() => {
                 Some(Standard::of(Rank::Conversion))
             }
             // C++ forbids it, but nvcc only warns.

@@ -49,7 +49,12 @@ impl<'a> Checker<'a> {
                 referent if referent.is_void() => return self.malformed(referent, span),
                 referent => referent.reference(*kind),
             },
-            TypeKind::MemberPointer(..) => return unsupported(span, message!("feature-member-pointers")),
+            TypeKind::MemberPointer(class, member) => match self.resolve_type(member)? {
+                member if member.signature().is_some() => {
+                    return unsupported(span, message!("feature-member-pointers"));
+                }
+                member => TyKind::Member(self.named_type(class)?.unqualified().into(), member.into()).into(),
+            },
             TypeKind::Array(element, length) => {
                 let element = self.resolve_type(element)?;
                 if element.is_void() || element.is_reference() || element.signature().is_some() {

@@ -21,6 +21,7 @@ impl Model<'_> {
         };
         let name = match ty.kind {
             TyKind::Pointer(to) => return indirect(*to, "*"),
+            TyKind::Member(class, to) => return indirect(*to, &format!("{}::*", self.type_name(*class))),
             TyKind::Reference(ReferenceKind::Lvalue, to) => return indirect(*to, "&"),
             TyKind::Reference(ReferenceKind::Rvalue, to) => return indirect(*to, "&&"),
             TyKind::Array(element, bound) => {

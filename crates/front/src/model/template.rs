@@ -110,6 +110,7 @@ impl Model<'_> {
                 TyKind::Opaque => vec![Arg::Opaque],
                 TyKind::Param(param) => vec![Arg::Param(param)],
                 TyKind::ParamInstance(param, args) => vec![Arg::Param(param), Arg::Pack(args)],
+                TyKind::Member(class, member) => vec![Arg::Type(*class), Arg::Type(*member)],
                 TyKind::Array(element, Bound::Param(param)) => vec![Arg::Type(*element), Arg::Param(param)],
                 TyKind::Pointer(inner)
                 | TyKind::Reference(_, inner)

@@ -23,6 +23,8 @@ pub enum TyKind {
     Enum(EnumId, Arithmetic),
     Class(ClassId),
     Pointer(Intern<Ty>),
+    /// A pointer to a data member, held as its offset plus one. The first type is the class.
+    Member(Intern<Ty>, Intern<Ty>),
     Reference(ReferenceKind, Intern<Ty>),
     Array(Intern<Ty>, Bound),
     Function(Intern<Signature>),
@@ -234,6 +236,7 @@ impl Ty {
     pub fn scalar(self) -> Option<Scalar> {
         match self.kind {
             TyKind::Nullptr | TyKind::Pointer(_) | TyKind::Reference(..) => Some(Scalar::Ptr),
+            TyKind::Member(..) => Some(Scalar::U64),
             _ => self.arithmetic().map(scalar_of),
         }
     }

@@ -61,3 +61,13 @@ fn a_function_binds_to_a_const_reference() {
         __typeof__(seven()) same = 7;",
     );
 }
+
+#[test]
+fn pointers_to_data_members() {
+    assert_marked_errors(
+        "template <class C, class T> constexpr T get(const C &object, T C::*field) { return object.*field; }
+        constexpr int3 point{1, 2, 3};
+        constexpr int int3::*none = nullptr, int3::*first = &int3::x;
+        static_assert(get(point, &int3::z) == 3 && (&point)->*first == 1 && first && none == nullptr);",
+    );
+}

@@ -19,7 +19,7 @@ fn missing_features_are_not_blamed_on_the_program() {
 fn unreached_code_may_use_them() {
     assert_marked_errors(
         r#"struct A {}; struct B : virtual A {};
-        int A::*member;
+        int (A::*method)();
         __device__ void fence() { asm("membar.gl;"); }
         int main() {}"#,
     );

@@ -83,6 +83,12 @@ impl Checker<'_> {
         if let (Some(a), Some(b)) = (self.number_type(a.ty), self.number_type(b.ty)) {
             return Some(common_arithmetic(a, b).into());
         }
+        if let Some((pointer, _)) = [(a, b), (b, a)]
+            .into_iter()
+            .find(|(pointer, other)| matches!(pointer.ty.kind, TyKind::Member(..)) && other.is_null_constant())
+        {
+            return Some(pointer.ty);
+        }
         let cv = [a, b].iter().filter_map(|side| side.ty.pointee()).fold(Cv::NONE, |cv, pointee| cv.union(pointee.cv));
         let mut targets =
             [a, b].into_iter().filter_map(|side| side.ty.pointee()).map(|pointee| pointee.qualified(cv).pointer());

@@ -8,6 +8,7 @@ mod cast;
 mod conditional;
 mod lambda;
 mod launch;
+mod member_pointer;
 pub(super) mod mentions;
 mod name;
 mod operator;
@@ -43,6 +44,9 @@ impl<'a> Checker<'a> {
             Written::This => self.this(span),
             Written::Name(name) => self.name_expr(name),
             Written::Paren(inner) => self.expr(inner),
+            Written::Unary(ast::UnaryOp::AddressOf, operand) if let Some(pointer) = self.member_pointer(operand) => {
+                pointer
+            }
             Written::Unary(op, operand) => self.expr(operand).and_then(|operand| self.unary(*op, operand, span)),
             Written::Binary(op, left, right) => self.both(left, right).and_then(|(a, b)| self.binary(*op, a, b, span)),
             Written::Assign(op, left, right) => {
@@ -55,7 +59,7 @@ impl<'a> Checker<'a> {
             Written::Call(callee, args) => self.call(callee, args, span),
             Written::Launch { kernel, config, args } => self.launch(kernel, config, args, span),
             Written::Member { object, access, name } => self.member(object, *access, name),
-            Written::MemberPointer { .. } => unsupported(span, message!("feature-member-pointers")),
+            Written::MemberPointer { object, access, member } => self.through_member_pointer(object, *access, member),
             Written::Cast(kind, ty, operand) => self.written_cast(*kind, ty, operand, span),
             Written::Construct(ty, initializer) => self.written_construction(ty, initializer, span),
             Written::Braces(items) => self.expr_list(items).map(|items| untyped(ExprKind::Braces(items))),

@@ -6,7 +6,7 @@ use lanelab_syntax::ast::{self, Attribute, Identifier, MemberAccess, Operator};
 
 use crate::check::Checker;
 use crate::check::lookup::{Resolved, Want};
-use crate::error::{Error, Result, fail, unsupported};
+use crate::error::{Error, Result, fail};
 use crate::model::hir::{Expr, ExprKind, Overloads};
 use crate::model::*;
 
@@ -63,10 +63,7 @@ impl<'a> Checker<'a> {
         match self.this(span).map(Expr::deref) {
             Ok(object) if self.relation(object.ty, class.into()).is_some() => Ok(object),
             _ if self.here.is_unevaluated => Ok(Expr::constant(Ty::from(class).pointer(), span, 0).deref()),
-            Ok(_) | Err(_) if self.here.function.is_some() => {
-                fail(span, message!("member-needs-object", name = field.name.as_str()))
-            }
-            _ => unsupported(span, message!("feature-member-pointers")),
+            _ => fail(span, message!("member-needs-object", name = field.name.as_str())),
         }
     }
 

@@ -228,6 +228,9 @@ impl<'a> Checker<'a> {
             }
             _ if pattern.cv != actual.cv => false,
             (TyKind::Pointer(pattern), TyKind::Pointer(actual)) => self.match_type(deduction, *pattern, *actual),
+            (TyKind::Member(class, pattern), TyKind::Member(actual_class, actual)) => {
+                self.match_type(deduction, *class, *actual_class) && self.match_type(deduction, *pattern, *actual)
+            }
             (TyKind::Reference(kind, pattern), TyKind::Reference(actual_kind, actual)) => {
                 kind == actual_kind && self.match_type(deduction, *pattern, *actual)
             }
