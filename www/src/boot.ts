@@ -5,6 +5,9 @@ import start from "./lanelab-web.js";
 /** The page listens for this event, and calls its `detail` when the learner accepts the update. */
 const UPDATE_EVENT = "lanelab-update";
 
+/** Trunk's development server adds a script that reloads the page, and each rebuild should show at once. */
+const rebuildsLive = document.querySelector("body > script") !== null;
+
 async function keepOffline(): Promise<void> {
   const workers = navigator.serviceWorker;
   const registration = await workers.register("service-worker.js");
@@ -18,7 +21,8 @@ async function keepOffline(): Promise<void> {
         location.reload();
       }
     };
-    window.dispatchEvent(new CustomEvent(UPDATE_EVENT, { detail: accept }));
+    if (rebuildsLive) accept();
+    else window.dispatchEvent(new CustomEvent(UPDATE_EVENT, { detail: accept }));
   };
   const watchInstall = (): void => registration.installing?.addEventListener("statechange", offerUpdate);
   registration.addEventListener("updatefound", watchInstall);
@@ -35,8 +39,7 @@ try {
   throw error;
 }
 
-// Plain http has no service workers, and a development server must show each rebuild at once.
-const rebuildsLive = document.querySelector("body > script") !== null;
-if ("serviceWorker" in navigator && !rebuildsLive) {
+// Plain http has no service workers.
+if ("serviceWorker" in navigator) {
   keepOffline().catch((error: unknown) => console.warn("lanelab will not work offline:", error));
 }

@@ -6,13 +6,14 @@
 pub mod gpu;
 mod inspect;
 mod launches;
+mod missing_main;
 mod output;
 mod program;
 mod run;
 mod sources;
 
 pub use lanelab_protocol::DEFAULT_MAX_STEPS;
-use lanelab_protocol::{Diagnostic, Project, Reply, Report, Request, Severity};
+use lanelab_protocol::{Diagnostic, Project, Reply, Report, Request, Rewrite, Severity};
 pub use lanelab_syntax::decode;
 
 pub use crate::program::{Compiled, Program, compile, compile_with};
@@ -36,6 +37,14 @@ pub async fn answer(request: Request, mut reply: impl FnMut(Reply)) {
             }
             Err(refusal) => reply(Reply::Finished(*refusal)),
         },
+        Request::Decode(bytes) => reply(Reply::Decoded(decode(&bytes))),
+        Request::Rewrite(mut project, Rewrite::Repair) => {
+            project.files.iter_mut().for_each(|file| file.text = lanelab_syntax::repair(&file.text));
+            reply(Reply::Rewritten(Ok(project)));
+        }
+        Request::Rewrite(project, Rewrite::AddMain(language)) => {
+            reply(Reply::Rewritten(missing_main::add_main(&project, language)));
+        }
         Request::Gpu(request) => gpu::answer(request, reply).await,
     }
 }

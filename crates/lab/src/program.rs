@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use lanelab_device::{Capability, Device};
 use lanelab_front::Options;
-use lanelab_ir::Module;
+use lanelab_ir::{Module, SourceMap};
 use lanelab_message::{Message, message};
-use lanelab_protocol::{Diagnostic, Project, Severity};
+use lanelab_protocol::{Diagnostic, Flags, Project, Severity};
 use lanelab_sim::Config;
+use lanelab_syntax::ast::TranslationUnit;
 
 use crate::{Sources, with_deep_stack};
 
@@ -50,7 +51,22 @@ impl lanelab_syntax::Files for Files<'_> {
 }
 
 pub fn compile(project: &Project) -> Compiled {
-    compile_with(project, &|_| None)
+    compile_with(project, &|path| by_file_name(project, path))
+}
+
+/// A file that was opened in the page has lost its folder, so `../common/book.h` finds `book.h`.
+fn by_file_name(project: &Project, path: &str) -> Option<String> {
+    let name = path.rsplit('/').next()?;
+    project.files.iter().skip(1).find(|file| file.name == name).map(|file| file.text.clone())
+}
+
+/// As much of the syntax tree as can be read.
+pub(crate) fn parse(project: &Project) -> (TranslationUnit, SourceMap) {
+    let Flags { defines, include_dirs, .. } = &project.flags;
+    let options = lanelab_syntax::Options { defines, include_dirs, cuda_arch: None };
+    let (files, mut sources) =
+        (Files { project, elsewhere: &|path| by_file_name(project, path) }, SourceMap::default());
+    (lanelab_syntax::parse(project.main_name(), &files, &options, &mut sources).unit, sources)
 }
 
 /// Compiles a project whose headers may lie elsewhere, such as on a disk.

@@ -136,3 +136,39 @@ fn what_cannot_run_says_why() {
         assert_eq!((report.ending, &*report.error().unwrap().message.id), (Ending::NotCompiled, id));
     }
 }
+
+fn with_main(kernels: &str) -> Result<Project, lanelab_message::Message> {
+    let rewrite = lanelab_protocol::Rewrite::AddMain(lanelab_message::Language::English);
+    match replies(Request::Rewrite(Project::new(kernels), rewrite)).pop() {
+        Some(Reply::Rewritten(outcome)) => outcome,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn writes_a_main_that_launches_every_kernel() {
+    let kernels = "
+        struct Point { float x, y; };
+        __global__ void move(Point *points, Point by, size_t n) { points[threadIdx.x].x += by.x + n; }
+        __global__ void transpose(const float *__restrict__ in, float out[], unsigned side) {
+            out[threadIdx.x * side + threadIdx.y] = in[threadIdx.y * side + threadIdx.x];
+        }
+        namespace sums {
+        template <typename T, int BLOCK> __global__ void last(T *values) {
+            extern __shared__ T tile[];
+            tile[threadIdx.x] = values[threadIdx.x];
+            __syncthreads();
+            values[threadIdx.x] = tile[BLOCK - 1];
+        }
+        }";
+    let output = run(with_main(kernels).unwrap().source()).output.stdout();
+    for line in ["move: no error", "transpose: no error", "out[1] = 6", "sums::last: no error", "values[0] = 5"] {
+        assert!(output.lines().any(|printed| printed == line), "{line} is not in {output}");
+    }
+}
+
+#[test]
+fn writes_no_main_where_it_would_have_to_guess() {
+    assert_eq!(with_main("int helper();").unwrap_err().id, "lab-no-kernels");
+    assert_eq!(with_main("__global__ void k(float **rows) {}").unwrap_err().id, "lab-main-unknown-parameter");
+}

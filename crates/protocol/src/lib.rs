@@ -7,6 +7,7 @@ pub mod gpu;
 mod inspection;
 mod project;
 mod report;
+mod rewrite;
 pub mod shape;
 
 pub use diagnostic::{Diagnostic, Fix, Note, Place, Position, Severity};
@@ -14,6 +15,7 @@ pub use inspection::{Counters, Culprit, Finding, FindingKind, Inspection, Launch
 pub use lanelab_device::{Device, DeviceReport, Dim3, ReportRow};
 pub use project::{File, Flags, Project};
 pub use report::{Channel, Chunk, Ending, Launch, Output, Progress, Rejection, Report, Vote, VoteKind};
+pub use rewrite::Rewrite;
 use serde::{Deserialize, Serialize};
 
 /// Enough for any exercise, and a few seconds' work at most: for runs that nobody is watching.
@@ -28,6 +30,10 @@ pub enum Request {
     Run { project: Project, max_steps: Option<u64> },
     /// A run with the checker and the profiler. [`Reply::Inspected`] comes just before its end, if it compiles.
     Inspect { project: Project, max_steps: Option<u64> },
+    /// Reads a file in any common encoding. Answered by [`Reply::Decoded`].
+    Decode(Vec<u8>),
+    /// Answered by [`Reply::Rewritten`].
+    Rewrite(Project, Rewrite),
     /// Answered by [`Reply::Gpu`].
     Gpu(gpu::GpuRequest),
 }
@@ -38,5 +44,7 @@ pub enum Reply {
     Progress(Progress),
     Inspected(Inspection),
     Finished(Report),
+    Decoded(String),
+    Rewritten(Result<Project, lanelab_message::Message>),
     Gpu(gpu::GpuReply),
 }

@@ -97,3 +97,11 @@ view-gpu-emulated = The shader emulates CUDA's 32-lane warps, whatever the width
 view-gpu-shader = The WGSL shader that was made from this kernel
 view-gpu-buffer = Values: { $length }. Differing: { $differing }. Listed here: { $shown }.
 view-gpu-writer = written on line { $line } by thread { $thread } of block { $block }
+
+view-profile = Profile
+view-profile-total = Whole kernel
+view-profile-lanes = Lanes active
+view-profile-branches = Branches: divergent / all
+view-profile-global = Global: sectors / requests
+view-profile-shared = Shared: wavefronts / requests
+view-profile-legend = Counted per warp, for the source as written. A full warp's request for consecutive 4-byte values takes 4 sectors of global memory, or 1 wavefront of shared memory; more means scattered addresses or bank conflicts.

@@ -91,3 +91,11 @@ view-gpu-emulated = 无论这块 GPU 自己的线程束多宽，着色器都会�
 view-gpu-shader = 由这个核函数生成的 WGSL 着色器
 view-gpu-buffer = 共 { $length } 个值，{ $differing } 个不同，这里列出 { $shown } 个。
 view-gpu-writer = 由线程块 { $block } 的线程 { $thread } 在第 { $line } 行写入
+
+view-profile = 性能计数
+view-profile-total = 整个核函数
+view-profile-lanes = 活动通道
+view-profile-branches = 分支：分歧 / 全部
+view-profile-global = 全局内存：扇区 / 请求
+view-profile-shared = 共享内存：波前 / 请求
+view-profile-legend = 按线程束、对照源代码原样计数。一个完整线程束访问连续的 4 字节数值时，全局内存需要 4 个扇区，共享内存需要 1 个波前；更多则说明地址分散或存在存储体冲突。

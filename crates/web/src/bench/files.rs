@@ -5,9 +5,11 @@ use lanelab_protocol::Project;
 use yew::prelude::*;
 
 use super::BenchProps;
+use super::file_list::FileList;
+use super::opening::{add_files, use_opening};
 use crate::browser;
 use crate::language::use_say;
-use crate::widgets::{Button, Icon};
+use crate::widgets::{Button, Dialog, FileButton, Icon, Notice, Tone, use_switch};
 
 #[derive(PartialEq, Properties)]
 pub struct FileBarProps {
@@ -49,9 +51,31 @@ pub fn FileBar(FileBarProps { bench, open, onopen }: &FileBarProps) -> Html {
             <div class="tabs" role="group" aria-label={say(message!("bench-files"))}>
                 {for project.files.iter().map(|file| file.name.clone()).enumerate().map(tab)}
             </div>
-            {bench.file_tools.clone()}
+            if bench.open_ended { <OwnFiles bench={bench.clone()} open={*open} {onopen} /> }
             <Button class="quiet compact" icon={Icon::Download} label={say(message!("bench-download"))} onclick={download} />
             <Button class="quiet compact" icon={Icon::Undo} label={say(label)} {onclick} {disabled} />
         </div>
+    }
+}
+
+/// Opening the learner's own files, and managing them.
+#[component]
+fn OwnFiles(FileBarProps { bench, onopen, .. }: &FileBarProps) -> Html {
+    let say = use_say();
+    let managing = use_switch();
+    let (starter, onopen) = (bench.starter.clone(), onopen.clone());
+    let (open_files, problems) = use_opening(bench.edit(move |project, files| {
+        add_files(project, files, &starter);
+        onopen.emit(project.main_name().to_owned());
+    }));
+    html! {
+        <>
+            <FileButton class="quiet compact" label={say(message!("bench-open"))} multiple=true onopen={open_files} />
+            <Button class="quiet compact" icon={Icon::Files} label={say(message!("bench-files"))} onclick={managing.turn(true)} />
+            for problem in problems { <Notice tone={Tone::Warning} alert=true><p>{say(problem)}</p></Notice> }
+            if managing.is_on() {
+                <Dialog title={say(message!("bench-files"))} onclose={managing.turn(false)}><FileList ..bench.clone() /></Dialog>
+            }
+        </>
     }
 }

@@ -1,7 +1,11 @@
 //! The workbench: toolbar, editor and the views of the latest run. Its owner keeps the project and the runner.
 
 mod check;
+mod file_list;
 mod files;
+mod offers;
+mod opening;
+mod options;
 mod problems;
 mod runner;
 mod shape;
@@ -11,14 +15,15 @@ use std::rc::Rc;
 
 use gloo::events::{EventListener, EventListenerOptions};
 use lanelab_course::{Link, View};
-use lanelab_protocol::{Diagnostic, Place, Project};
+use lanelab_protocol::{Place, Project};
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
 use self::check::use_check;
 use self::files::FileBar;
+use self::offers::Offers;
 use self::problems::Problems;
-pub use self::runner::{Machine, Run, Runner, Stage, use_runner};
+pub use self::runner::{Machine, Run, Runner, Stage, Tools, use_runner};
 use self::toolbar::Toolbar;
 use crate::editor::{Editor, Jump};
 use crate::views::{DeviceCards, Results};
@@ -38,9 +43,11 @@ pub struct BenchProps {
     pub onrun: Callback<(Project, Machine)>,
     /// Stands where the results will be.
     pub placeholder: Html,
-    /// More controls for the row of file names.
     #[prop_or_default]
-    pub file_tools: Html,
+    pub tools: Tools,
+    /// Whether the learner may bring files and set flags. An exercise is about the program that it came with.
+    #[prop_or_default]
+    pub open_ended: bool,
     /// Goes above the results.
     #[prop_or_default]
     pub children: Html,
@@ -72,8 +79,7 @@ pub fn Bench(bench: &BenchProps) -> Html {
     let is_current = run.is_some_and(|run| *run.project == *project);
 
     let check = use_check(project);
-    let report = run.and_then(Run::report).filter(|_| is_current);
-    let from_run = report.map(|report| Rc::<[Diagnostic]>::from(report.diagnostics.as_slice()));
+    let from_run = run.filter(|_| is_current).and_then(|run| run.diagnostics(bench.tools));
     let current = from_run.or(check.clone().filter(|check| check.project == *project).map(|check| check.diagnostics));
     let listed = current.clone().or(check.map(|check| check.diagnostics)).unwrap_or_default();
 
@@ -98,10 +104,12 @@ pub fn Bench(bench: &BenchProps) -> Html {
             </div>
             <div class="results" id="results" tabindex="-1">
                 {bench.children.clone()}
+                <Offers diagnostics={listed.clone()} project={project.clone()} onchange={bench.onchange.clone()} />
                 <Problems diagnostics={listed} is_current={current.is_some()} project={project.clone()}
                     onchange={bench.onchange.clone()} onjump={onjump.clone()} />
                 if let Some(run) = run {
-                    <Results run={run.clone()} {is_current} views={bench.views.clone()} onmark={setter(&marked_line)} {onjump} />
+                    <Results run={run.clone()} {is_current} views={bench.views.clone()} tools={bench.tools}
+                        onmark={setter(&marked_line)} {onjump} />
                 } else {
                     <div class="placeholder">{bench.placeholder.clone()}</div>
                 }
@@ -114,14 +122,14 @@ pub fn Bench(bench: &BenchProps) -> Html {
 /// Runs the program on Ctrl+Enter or ⌘+Enter, wherever the focus is.
 #[hook]
 fn use_run_key(bench: &BenchProps) {
-    let (project, onrun) = (bench.project.clone(), bench.onrun.clone());
+    let (project, machine, onrun) = (bench.project.clone(), bench.tools.machine(), bench.onrun.clone());
     use_effect(move || {
         let options = EventListenerOptions::enable_prevent_default();
         let listener = EventListener::new_with_options(&gloo::utils::window(), "keydown", options, move |event| {
             let Some(key) = event.dyn_ref::<KeyboardEvent>() else { return };
             if key.key() == "Enter" && (key.ctrl_key() || key.meta_key()) && !key.is_composing() {
                 key.prevent_default();
-                onrun.emit((project.clone(), Machine::Simulator));
+                onrun.emit((project.clone(), machine));
             }
         });
         move || drop(listener)

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use lanelab_message::Message;
 use lanelab_protocol::gpu::{Comparison, GpuReply, GpuRequest};
-use lanelab_protocol::{Output, Progress, Project, Reply, Report, Request};
+use lanelab_protocol::{Diagnostic, FindingKind, Inspection, Output, Progress, Project, Reply, Report, Request};
 use yew::prelude::*;
 
 use crate::worker::{self, Task};
@@ -12,8 +12,29 @@ use crate::worker::{self, Task};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Machine {
     Simulator,
+    /// The simulator, with the checker and the profiler watching.
+    Inspector,
     /// The simulator and the learner's GPU, compared.
     Both,
+}
+
+/// What watches a run on the simulator. It is quickest with neither.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tools {
+    pub checker: bool,
+    pub profiler: bool,
+}
+
+impl Default for Tools {
+    fn default() -> Self {
+        Self { checker: true, profiler: false }
+    }
+}
+
+impl Tools {
+    pub fn machine(self) -> Machine {
+        if self.checker || self.profiler { Machine::Inspector } else { Machine::Simulator }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,16 +50,26 @@ pub enum Stage {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
     pub project: Rc<Project>,
-    pub machine: Machine,
     pub stage: Stage,
     /// The latest word from a run that has not finished, with all of its output.
     pub progress: Progress,
     pub comparison: Option<Rc<Comparison>>,
+    pub inspection: Option<Rc<Inspection>>,
 }
 
 impl Run {
     pub fn report(&self) -> Option<&Rc<Report>> {
         if let Stage::Finished(report) = &self.stage { Some(report) } else { None }
+    }
+
+    /// What the checker found, if it is on, and whatever else the compiler and the machine said.
+    pub fn diagnostics(&self, tools: Tools) -> Option<Rc<[Diagnostic]>> {
+        let findings = self.inspection.iter().filter(|_| tools.checker).flat_map(|inspection| &inspection.findings);
+        // A rejected launch has a notice of its own.
+        let found: Vec<_> =
+            findings.filter(|it| it.kind != FindingKind::LaunchConfig).map(|it| &it.diagnostic).collect();
+        let is_new = |said: &&Diagnostic| !found.iter().any(|it| it.place == said.place && it.message == said.message);
+        Some(found.iter().copied().chain(self.report()?.diagnostics.iter().filter(is_new)).cloned().collect())
     }
 
     pub fn output(&self) -> &Output {
@@ -50,9 +81,10 @@ impl Run {
 struct Latest(Option<Run>);
 
 enum Event {
-    Started(Project, Machine),
+    Started(Project),
     Progressed(Progress),
     Compared(Comparison),
+    Inspected(Inspection),
     Ended(Stage),
 }
 
@@ -62,15 +94,16 @@ impl Reducible for Latest {
     fn reduce(self: Rc<Self>, event: Event) -> Rc<Self> {
         let Self(mut latest) = Rc::unwrap_or_clone(self);
         match (event, &mut latest) {
-            (Event::Started(project, machine), _) => {
+            (Event::Started(project), _) => {
                 let (project, progress) = (Rc::new(project), Progress::default());
-                latest = Some(Run { project, machine, stage: Stage::Running, progress, comparison: None });
+                latest = Some(Run { project, stage: Stage::Running, progress, comparison: None, inspection: None });
             }
             (Event::Progressed(progress), Some(run)) => {
                 run.progress.output.append(&progress.output);
                 run.progress = Progress { output: std::mem::take(&mut run.progress.output), ..progress };
             }
             (Event::Compared(comparison), Some(run)) => run.comparison = Some(Rc::new(comparison)),
+            (Event::Inspected(inspection), Some(run)) => run.inspection = Some(Rc::new(inspection)),
             (Event::Ended(stage), Some(run)) if run.stage == Stage::Running => run.stage = stage,
             _ => {}
         }
@@ -102,15 +135,17 @@ impl Runner {
     /// Ends any run in progress and starts this one.
     pub fn start(&self, project: Project, machine: Machine, onfinish: Callback<Rc<Report>>) {
         let events = self.latest.dispatcher();
-        events.dispatch(Event::Started(project.clone(), machine));
+        events.dispatch(Event::Started(project.clone()));
         let request = match machine {
             Machine::Simulator => Request::Run { project, max_steps: None },
+            Machine::Inspector => Request::Inspect { project, max_steps: None },
             Machine::Both => Request::Gpu(GpuRequest::Compare { project, max_steps: None }),
         };
         self.task.replace(Some(Task::spawn(async move {
             let on_reply = |reply| match reply {
                 Reply::Progress(progress) => events.dispatch(Event::Progressed(progress)),
                 Reply::Gpu(GpuReply::Compared(comparison)) => events.dispatch(Event::Compared(comparison)),
+                Reply::Inspected(inspection) => events.dispatch(Event::Inspected(inspection)),
                 Reply::Finished(report) => {
                     let report = Rc::new(report);
                     events.dispatch(Event::Ended(Stage::Finished(report.clone())));

@@ -3,17 +3,19 @@ use lanelab_message::message;
 use lanelab_protocol::Project;
 use yew::prelude::*;
 
+use super::options::{self, Options};
 use super::shape::ShapeControls;
 use super::{BenchProps, Machine};
 use crate::language::use_say;
 use crate::share::ShareDialog;
 use crate::views::DevicePicker;
-use crate::widgets::{Button, Icon, NumberField, use_switch};
+use crate::widgets::{Button, Dialog, Icon, NumberField, use_switch};
 
 #[component]
 pub fn Toolbar(bench: &BenchProps) -> Html {
     let say = use_say();
-    let sharing = use_switch();
+    let (sharing, setting_options) = (use_switch(), use_switch());
+    let options = options::summary(&bench.project);
     let (project, runner) = (&bench.project, bench.runner.clone());
     let shows = |view| bench.views.contains(&view);
     let run = |machine| {
@@ -22,16 +24,16 @@ pub fn Toolbar(bench: &BenchProps) -> Html {
     };
     let reseeded = Project { seed: project.seed.wrapping_add(1), ..project.clone() };
     let reseed = {
-        let (onchange, onrun) = (bench.onchange.clone(), bench.onrun.clone());
+        let (onchange, onrun, machine) = (bench.onchange.clone(), bench.onrun.clone(), bench.tools.machine());
         move |()| {
             onchange.emit(reseeded.clone());
-            onrun.emit((reseeded.clone(), Machine::Simulator));
+            onrun.emit((reseeded.clone(), machine));
         }
     };
     let (icon, label, onclick) = if runner.is_running() {
         (Icon::Stop, message!("bench-stop"), Callback::from(move |()| runner.stop()))
     } else {
-        (Icon::Play, message!("bench-run"), run(Machine::Simulator))
+        (Icon::Play, message!("bench-run"), run(bench.tools.machine()))
     };
     html! {
         <div class="toolbar">
@@ -51,6 +53,13 @@ pub fn Toolbar(bench: &BenchProps) -> Html {
                         onchange={bench.edit(|project, seed| project.seed = seed)} />
                     <Button class="quiet" icon={Icon::Shuffle} label={say(message!("bench-reseed"))} onclick={reseed} />
                 </div>
+            }
+            if bench.open_ended || !options.is_empty() {
+                <Button class="quiet" icon={Icon::Sliders} label={say(message!("bench-options"))} onclick={setting_options.turn(true)} />
+                <span class="code soft options-summary">{options}</span>
+            }
+            if setting_options.is_on() {
+                <Dialog title={say(message!("bench-options"))} onclose={setting_options.turn(false)}><Options ..bench.clone() /></Dialog>
             }
             <Button class="quiet push" icon={Icon::Link} label={say(message!("bench-share"))} onclick={sharing.turn(true)} />
             if sharing.is_on() {

@@ -64,8 +64,8 @@ fn Questions(SessionProps { session }: &SessionProps) -> Html {
     let marks = session.marks(&prompts, language);
     let (heading, action) = wording(&prompts, session.draft.is_some());
     let check = session.callback(|session, ()| match session.program() {
-        Some(program) => session.ask_to_run((program, Machine::Simulator)),
-        None => session.commit(None, Machine::Simulator),
+        Some(program) => session.ask_to_run((program, Machine::Inspector)),
+        None => session.commit(None, Machine::Inspector),
     });
     let is_missing = session.missing_predictions() > 0;
     let is_blank = session.answers.values().all(|typed| typed.trim().is_empty());
@@ -124,7 +124,7 @@ fn score(marks: &[Option<Mark>]) -> Option<Message> {
 fn Skip(SessionProps { session }: &SessionProps) -> Html {
     let say = use_say();
     let onclick = session
-        .callback(|session, ()| session.commit(session.program(), session.held_back.unwrap_or(Machine::Simulator)));
+        .callback(|session, ()| session.commit(session.program(), session.held_back.unwrap_or(Machine::Inspector)));
     html! { <Button label={say(message!("lesson-skip"))} {onclick} /> }
 }
 

@@ -24,7 +24,7 @@ pub fn Help(SessionProps { session }: &SessionProps) -> Html {
     let reveal = session.callback(move |session, ()| {
         let key = session.assignment.key();
         session.store.update(move |progress, now| progress.reveal(&key, now));
-        session.commit(session.program(), Machine::Simulator);
+        session.commit(session.program(), Machine::Inspector);
         close.emit(());
         show.emit(());
     });

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use lanelab_course::View;
 use lanelab_message::message;
-use lanelab_protocol::{Launch, Report};
+use lanelab_protocol::{Inspection, Launch, Report};
 use yew::prelude::*;
 
 use super::masks::MasksView;
+use super::profile::ProfileView;
 use super::seat::{Seat, index_label, thread_count};
 use super::sms::SmsView;
 use super::threads::ThreadsView;
@@ -77,12 +78,14 @@ impl LaunchProps {
 pub struct LaunchesProps {
     pub report: Rc<Report>,
     pub views: Vec<View>,
+    /// Present if the profile is to be shown.
+    pub inspection: Option<Rc<Inspection>>,
     pub main_file: AttrValue,
     pub onmark: Callback<Option<u32>>,
 }
 
 #[component]
-pub fn Launches(LaunchesProps { report, views, main_file, onmark }: &LaunchesProps) -> Html {
+pub fn Launches(LaunchesProps { report, views, inspection, main_file, onmark }: &LaunchesProps) -> Html {
     let say = use_say();
     let chosen = use_state(|| 0);
     let selection = use_state(|| None::<(Seat, Option<u32>)>);
@@ -97,15 +100,15 @@ pub fn Launches(LaunchesProps { report, views, main_file, onmark }: &LaunchesPro
     });
 
     let shows = |view| views.contains(&view);
-    let Some((index, launch)) =
-        shown.filter(|_| [View::Warps, View::Threads, View::Masks, View::Sms].into_iter().any(shows))
-    else {
+    let has_view = inspection.is_some() || [View::Warps, View::Threads, View::Masks, View::Sms].into_iter().any(shows);
+    let Some((index, launch)) = shown.filter(|_| has_view) else {
         return Html::default();
     };
     let selected = selection.map(|(seat, _)| seat).filter(|seat| seat.global(launch) < thread_count(launch));
     let select = selection.setter();
     let view =
         LaunchProps { report: report.clone(), index, selected, onselect: (move |it| select.set(Some(it))).into() };
+    let profile = inspection.iter().flat_map(|it| &it.launches).find(|profile| profile.index == index as u64);
     let choose = move |event: Event| {
         chosen.set(value_of(&event).parse().unwrap_or(0));
         selection.set(None);
@@ -129,6 +132,10 @@ pub fn Launches(LaunchesProps { report, views, main_file, onmark }: &LaunchesPro
                 }
                 <SelectedThread ..view.clone() />
             </div>
+            if let Some(profile) = profile {
+                <ProfileView profile={profile.clone()} {main_file} selected_line={line}
+                    onselect={view.onselect.reform(move |line| (selected.unwrap_or_default(), Some(line)))} />
+            }
             if shows(View::Masks) && !launch.votes.is_empty() { <MasksView key={format!("masks {index}")} ..view.clone() /> }
             if shows(View::Warps) { <WarpsView ..view.clone() /> }
             if shows(View::Sms) { <SmsView ..view.clone() /> }

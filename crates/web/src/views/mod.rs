@@ -5,6 +5,7 @@ mod gpu;
 mod launch;
 mod masks;
 mod output;
+mod profile;
 mod seat;
 mod sms;
 mod threads;
@@ -19,7 +20,7 @@ pub use self::device::{DeviceCards, DevicePicker};
 use self::gpu::GpuView;
 use self::launch::{Launches, Rejections};
 use self::output::{OutputView, Status};
-use crate::bench::Run;
+use crate::bench::{Run, Tools};
 use crate::language::use_say;
 use crate::widgets::Notice;
 
@@ -29,13 +30,14 @@ pub struct ResultsProps {
     /// Whether the editor still holds the program that ran.
     pub is_current: bool,
     pub views: Vec<View>,
+    pub tools: Tools,
     /// Highlights a line of the main file.
     pub onmark: Callback<Option<u32>>,
     pub onjump: Callback<Place>,
 }
 
 #[component]
-pub fn Results(ResultsProps { run, is_current, views, onmark, onjump }: &ResultsProps) -> Html {
+pub fn Results(ResultsProps { run, is_current, views, tools, onmark, onjump }: &ResultsProps) -> Html {
     let say = use_say();
     let main_file = AttrValue::from(run.project.main_name().to_owned());
     html! {
@@ -46,7 +48,8 @@ pub fn Results(ResultsProps { run, is_current, views, onmark, onjump }: &Results
             if let Some(comparison) = &run.comparison { <GpuView comparison={comparison.clone()} /> }
             <OutputView output={run.output().clone()} ending={run.report().map(|report| report.ending)} />
             if let Some(report) = run.report() {
-                <Launches report={report.clone()} views={views.clone()} {main_file} {onmark} />
+                <Launches report={report.clone()} views={views.clone()} {main_file} {onmark}
+                    inspection={run.inspection.clone().filter(|_| tools.profiler)} />
             }
         </div>
     }

@@ -46,7 +46,7 @@ pub fn ThreadsView(view: &LaunchProps) -> Html {
     let is_flat = launch.grid.count() == u64::from(launch.grid.x) && launch.block.count() == u64::from(launch.block.x);
     let aside = html! { <Pager {page} onmove={view.select_global()} /> };
     html! {
-        <Panel title={say(message!("view-threads"))} class="threads" {aside}>
+        <Panel title={say(message!("view-threads"))} class="threads figures" {aside}>
             <div ref={scroller} class="scrolls" tabindex="0">
                 <table>
                     <thead><tr>for column in columns { <th scope="col">{say(column)}</th> }</tr></thead>
