@@ -43,6 +43,7 @@ pub fn shader(gpu: &Gpu, results: &[Expr]) -> Shader {
     let mut module = Module::default();
     module.sources.add("test.cu", "", FileOrigin::User);
     let kernel = module.functions.alloc(Function {
+        param_origins: Vec::new(),
         name: "kernel".to_owned(),
         span: Span::default(),
         kind: FunctionKind::Kernel { bounds: None },

@@ -27,8 +27,8 @@ pub use diagnostic::{Diagnostic, Fix, Note, Severity};
 pub use expr::{Access, BinaryOp, CompareOp, Expr, ExprKind, UnaryOp};
 pub use host_call::{CudaCall, HostCall, LibcCall};
 pub use module::{
-    Extent, Function, FunctionId, FunctionKind, Global, GlobalId, LaunchBounds, Local, LocalId, Module, Side, Slot,
-    SlotId, Variable,
+    Extent, Function, FunctionId, FunctionKind, Global, GlobalId, LaunchBounds, Local, LocalId, Module, ParamOrigin,
+    Side, Slot, SlotId, Variable,
 };
 pub use scalar::Scalar;
 pub use source::{FileId, FileOrigin, Position, SourceFile, SourceMap, Span};

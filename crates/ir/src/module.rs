@@ -80,6 +80,8 @@ pub struct Function {
     pub kind: FunctionKind,
     /// Structs go in and out by pointer, except that a kernel takes one parameter for each scalar in them.
     pub params: Vec<LocalId>,
+    /// For a kernel, where each of `params` is in the arguments that the source declares.
+    pub param_origins: Vec<ParamOrigin>,
     pub result: Option<Scalar>,
     pub locals: Arena<Local>,
     pub slots: Arena<Slot>,
@@ -87,6 +89,12 @@ pub struct Function {
     pub body: Body,
     /// Whether an indirect call can reach it.
     pub address_taken: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ParamOrigin {
+    pub argument: u32,
+    pub offset: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -83,6 +83,7 @@ impl Linker<'_> {
             ir::Stmt { span, kind: ir::StmtKind::Return(Some(read(status))) },
         ]);
         ir::Function {
+            param_origins: Vec::new(),
             name: "(entry)".to_owned(),
             span,
             kind: ir::FunctionKind::Host,

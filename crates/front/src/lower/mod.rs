@@ -156,7 +156,7 @@ impl<'r, 's> Lowering<'r, 's> {
             Subject::Function(id, _) => (self.model.function_name(id), self.model.functions[id].span),
             Subject::Expression(value) => ("(initializer)".to_owned(), value.span),
         };
-        let mut params = Vec::new();
+        let (mut params, mut param_origins) = (Vec::new(), Vec::new());
         if self.result_type().is_compound() {
             let address = self.temporary(Scalar::Ptr);
             params.push(address);
@@ -168,6 +168,7 @@ impl<'r, 's> Lowering<'r, 's> {
                 let function = &self.model.functions[id];
                 if function.space == ExecutionSpace::Kernel {
                     kind = ir::FunctionKind::Kernel { bounds: function.bounds };
+                    param_origins = self.param_origins(&body.params);
                 }
                 for &param in body.params.iter().chain(&body.variadic) {
                     params.extend(self.receive(param, kind)?);
@@ -191,12 +192,21 @@ impl<'r, 's> Lowering<'r, 's> {
             span,
             kind,
             params,
+            param_origins,
             result: self.result_type().scalar(),
             locals,
             slots,
             body,
             address_taken: false,
         })
+    }
+
+    fn param_origins(&self, params: &[VariableId]) -> Vec<ir::ParamOrigin> {
+        let leaves = params.iter().map(|&param| self.model.leaves(self.model.variables[param].ty));
+        let origins = |(leaves, argument): (Vec<Leaf>, u32)| {
+            leaves.into_iter().map(move |leaf| ir::ParamOrigin { argument, offset: leaf.offset })
+        };
+        leaves.zip(0..).flat_map(origins).collect()
     }
 
     /// Gives a parameter its place, and returns the locals in which it arrives.

@@ -59,9 +59,9 @@ impl Machine {
         let program = self.program.clone();
         let function = &program.module().functions[self.expect_kernel(kernel)?];
         let mut values = Vec::new();
-        for (&param, index) in function.params.iter().zip(0..) {
-            let pointer = self.load(pointers.plus(8 * index), Scalar::Ptr)?;
-            values.push(self.load(Address(pointer), function.locals[param].ty)?);
+        for (&param, origin) in function.params.iter().zip(&function.param_origins) {
+            let argument = Address(self.load(pointers.plus(8 * i64::from(origin.argument)), Scalar::Ptr)?);
+            values.push(self.load(argument.plus(origin.offset as i64), function.locals[param].ty)?);
         }
         Ok(values)
     }
