@@ -150,14 +150,14 @@ __HALF_FUNCTION(hrint, h2rint, rintf)
 __BOTH inline half operator-(half h) { return __hneg(h); }
 __BOTH inline half2 operator-(half2 pair) { return __hneg2(pair); }
 
-#define __HALF_SHUFFLE(name)                                                           \
-    __device__ inline half name(unsigned mask, half h, int lane, int width = 32) {     \
+#define __HALF_SHUFFLE(name, Lane)                                                     \
+    __device__ inline half name(unsigned mask, half h, Lane lane, int width = 32) {    \
         return __ushort_as_half(name(mask, (unsigned)h.__x, lane, width));             \
     }
-__HALF_SHUFFLE(__shfl_sync)
-__HALF_SHUFFLE(__shfl_up_sync)
-__HALF_SHUFFLE(__shfl_down_sync)
-__HALF_SHUFFLE(__shfl_xor_sync)
+__HALF_SHUFFLE(__shfl_sync, int)
+__HALF_SHUFFLE(__shfl_up_sync, unsigned)
+__HALF_SHUFFLE(__shfl_down_sync, unsigned)
+__HALF_SHUFFLE(__shfl_xor_sync, int)
 #undef __HALF_SHUFFLE
 
 __device__ inline half atomicAdd(half *total, half h) {
