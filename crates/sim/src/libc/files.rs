@@ -95,6 +95,10 @@ impl Files {
         Ok(())
     }
 
+    pub fn exists(&self, name: &[u8]) -> bool {
+        self.names.contains_key(name)
+    }
+
     pub fn remove(&mut self, name: &[u8]) -> bool {
         self.names.remove(name).is_some()
     }

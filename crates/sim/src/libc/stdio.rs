@@ -20,11 +20,12 @@ impl Machine {
         let (both, creates) = (letters.contains(&b'+'), first != b'r');
         let mode = Mode { reads: both || !creates, writes: both || creates, creates, appends: first == b'a' };
         let shown = String::from_utf8_lossy(&name).into_owned();
+        let is_new = !self.files.exists(&name);
         let handle = self.files.open(name, mode);
         if handle.is_none() {
             self.warn(message!("run-file-missing", name = shown));
             self.store(errno, Scalar::I32, ENOENT)?;
-        } else if creates {
+        } else if is_new {
             self.warn(message!("run-file-in-memory", name = shown));
         }
         Ok(handle.unwrap_or(0))

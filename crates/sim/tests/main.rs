@@ -1,0 +1,5 @@
+mod libc;
+mod machine;
+mod rows;
+mod runtime;
+mod support;
