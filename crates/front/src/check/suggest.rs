@@ -11,6 +11,9 @@ use crate::model::*;
 /// Misspelt types reach the checker as names.
 const TYPE_KEYWORDS: [&str; 8] = ["bool", "char", "double", "float", "int", "long", "unsigned", "void"];
 
+/// How the names of NVIDIA's and the compiler's own things start.
+const VENDOR_PREFIXES: [&str; 4] = ["__", "cu", "CU", "nv"];
+
 impl Checker<'_> {
     /// The error for a name that is not in `scope`, or not visible at all.
     pub(super) fn undeclared(&self, scope: Option<ScopeId>, key: &Key, span: Span) -> Error {
@@ -28,10 +31,27 @@ impl Checker<'_> {
             return diagnostic.into();
         }
         let Some(similar) = self.standard_name(scope, key).or_else(|| self.similar_name(scope, &name)) else {
-            return diagnostic.into();
+            let could_be_real =
+                self.is_library_scope(scope) || VENDOR_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+            return if could_be_real {
+                diagnostic.with_note(None, message!("maybe-not-in-lanelab"))
+            } else {
+                diagnostic
+            }
+            .into();
         };
         let diagnostic = diagnostic.with_note(None, message!("did-you-mean", name = similar.as_str()));
         if self.sources.text(span) == name { diagnostic.with_fix(span, similar).into() } else { diagnostic.into() }
+    }
+
+    fn is_library_scope(&self, scope: Option<ScopeId>) -> bool {
+        scope.is_some_and(|scope| match &self.model.scopes[scope].kind {
+            ScopeKind::Class(class) => self.sources.is_library(self.model.classes[*class].span),
+            ScopeKind::Namespace(name) => {
+                ["std", "thrust", "cooperative_groups", "chrono", "cuda"].contains(&name.as_str())
+            }
+            _ => false,
+        })
     }
 
     fn standard_name(&self, scope: Option<ScopeId>, key: &Key) -> Option<String> {

@@ -34,3 +34,10 @@ fn a_header_is_checked_only_where_it_is_used() {
     assert_eq!(errors(&compile("answer()")), []);
     assert_eq!(errors(&compile("start()")), [(1, "undeclared-name")]);
 }
+
+#[test]
+fn an_unknown_vendor_name_may_be_our_lack() {
+    let notes = |name| crate::compile(&format!("int main() {{ {name}(); }}")).diagnostics[0].notes.clone();
+    assert_eq!(notes("cudaSomethingFromNextYear")[0].message.id, "maybe-not-in-lanelab");
+    assert_eq!(notes("helper_that_was_never_written"), []);
+}

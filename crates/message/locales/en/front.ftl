@@ -57,6 +57,7 @@ kernel-parameters-too-large = A kernel's parameters can take at most { $limit } 
 kernel-returns-value = A `__global__` function must return `void`. It gives results by writing through a pointer.
 launch-configuration-count = A launch takes up to four values: `<<<grid, block, shared bytes, stream>>>`.
 malformed-type = No such type can be made from `{ $part }`.
+maybe-not-in-lanelab = If nvcc knows this name, then lanelab's libraries lack it, and your program is not at fault.
 member-needs-object = `{ $name }` is a member, and needs an object here.
 method-needs-mutable = `{ $name }` cannot be called on a `{ $ty }`. Should it be marked `const`?
 method-not-called = `{ $name }` is a method, so it must be called. Are the parentheses missing?

@@ -54,6 +54,7 @@ kernel-parameters-too-large = 核函数的参数最多占 { $limit } 字节。�
 kernel-returns-value = `__global__` 函数必须返回 `void`。它通过指针写出结果。
 launch-configuration-count = 启动配置最多有四个值：`<<<网格, 线程块, 共享内存字节数, 流>>>`。
 malformed-type = 不能用 `{ $part }` 构成这样的类型。
+maybe-not-in-lanelab = 如果 nvcc 认识这个名字，那么是 lanelab 的库缺少它，不是你的程序有错。
 member-needs-object = `{ $name }` 是成员，这里需要一个对象。
 method-needs-mutable = 不能对 `{ $ty }` 调用 `{ $name }`。它是否应标为 `const`？
 method-not-called = `{ $name }` 是成员函数，必须调用。是否漏了括号？
