@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::placement::Place;
 use super::setup::{Setup, ThreadIndex};
 use crate::memory::PAGE_SIZE;
-use crate::warp::{Affine, Destination, Registers};
+use crate::warp::{Destination, Registers};
 use crate::{Fault, FaultKind, GridEvent, Memory, Observer, Program};
 
 /// Events on their way to the caller.
@@ -104,7 +104,7 @@ impl Context<'_> {
             Register::ThreadX => return thread_index(0),
             Register::ThreadY => return thread_index(1),
             Register::ThreadZ => return thread_index(2),
-            Register::Lane => return registers.set_affine(to, Affine { base: 0, stride: 1 }),
+            Register::Lane => return registers.set_affine(to, self.setup.lane_number()),
             Register::BlockX => place.coordinates[0],
             Register::BlockY => place.coordinates[1],
             Register::BlockZ => place.coordinates[2],

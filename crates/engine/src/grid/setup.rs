@@ -56,8 +56,21 @@ impl Setup {
         Some(AllocationInfo { size, ..memory.allocation(address)? })
     }
 
+    pub fn lane_number(&self) -> Affine {
+        let row_bits = row_bits(&self.request);
+        Affine { base: 0, stride: 1, pitch: (1 << row_bits) % LANES as i32, row_bits }
+    }
+
     pub fn fault(&self, kind: FaultKind, span: Span, warp: WarpId, lane: usize) -> Box<Fault> {
         Box::new(Fault { kind, span, thread: Some(self.request.thread(warp, lane as u32)) })
+    }
+}
+
+/// A warp covers several rows of a block that is narrower than it.
+fn row_bits(request: &LaunchRequest) -> u8 {
+    match request.block[0] {
+        width @ (4 | 8 | 16) => width.ilog2() as u8,
+        _ => Affine::ONE_ROW,
     }
 }
 
@@ -67,7 +80,8 @@ fn thread_index(request: &LaunchRequest, warp: u32) -> [ThreadIndex; 3] {
     let present = LANES.min(request.threads_per_block() as usize - first);
     [0, 1, 2].map(|axis| {
         let row = threads.map(|thread| thread[axis]);
-        let mut candidates = [0, 1].map(|stride| Affine { base: row[0].into(), stride }).into_iter();
+        let shape = |(stride, pitch)| Affine { base: row[0].into(), stride, pitch, row_bits: row_bits(request) };
+        let mut candidates = [(0, 0), (1, 0), (0, 1)].map(shape).into_iter();
         let affine = candidates.find(|affine| (0..present).all(|lane| affine.at(lane) == row[lane].into()));
         affine.map_or_else(|| ThreadIndex::Irregular(row.into()), ThreadIndex::Affine)
     })

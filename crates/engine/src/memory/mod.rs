@@ -330,7 +330,7 @@ pub(crate) fn fits(address: Address, size: u64, length: u64) -> bool {
 
 /// Says whether any byte changed.
 #[inline]
-pub(crate) fn overwrite(place: &mut [u8], bytes: &[u8]) -> bool {
+fn overwrite(place: &mut [u8], bytes: &[u8]) -> bool {
     let changed = place != bytes;
     place.copy_from_slice(bytes);
     changed

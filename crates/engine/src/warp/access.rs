@@ -3,41 +3,14 @@
 
 use lanelab_ir::{Access, Address, Scalar, Space};
 
+use super::affine::Affine;
 use super::execute::{Executor, Outcome};
 use super::local::find_slot;
-use super::registers::{
-    ALL_LANES, Destination, LANES, Registers, Row, blend, each_lane, first_lane, join, lane_mask, lanes_where,
-    or_of_lanes, row_of,
-};
+use super::registers::{ALL_LANES, Destination, LANES, blend, each_lane, first_lane, join, lanes_where};
+use super::window::{gather, read_pattern, word_pattern, write_rows};
 use crate::code::{Place, Reg, Width};
-use crate::memory::{fits, overwrite, read_value, write_value};
+use crate::memory::{fits, read_value, write_value};
 use crate::{AccessKind, AllocationInfo, BadAccess, Problem, WarpAccess};
-
-const ROW_BYTES: usize = size_of::<Row>();
-
-impl Registers {
-    /// Where each active lane's access is in a window, if they are all inside it and aligned. `first` is the
-    /// position of the first of them. Other lanes get zero.
-    #[inline(always)]
-    pub fn positions(&mut self, at: Reg, active: u32, size: u32, first: usize, window: usize) -> Option<Row> {
-        self.common_high(at, active)?;
-        self.spread(at, Width::Narrow);
-        let (low, last) = (self.low(at), (window as u32).checked_sub(size)?);
-        let start = low[first_lane(active)].wrapping_sub(first as u32);
-        let mut positions = row_of(|lane| low[lane].wrapping_sub(start));
-        if active != ALL_LANES {
-            positions = row_of(|lane| positions[lane] & lane_mask(active, lane));
-        }
-        const SIGN: u32 = 1 << 31;
-        let flaws = or_of_lanes(|lane| positions[lane] | (last.wrapping_sub(positions[lane]) & SIGN));
-        (flaws & (SIGN | (size - 1)) == 0).then_some(positions)
-    }
-}
-
-#[inline(always)]
-fn word_at(bytes: &[u8], at: usize) -> u32 {
-    read_value(bytes, at, 4).unwrap_or(0) as u32
-}
 
 impl Executor<'_, '_> {
     /// A register that holds the place's address.
@@ -46,7 +19,7 @@ impl Executor<'_, '_> {
         if place.stride | place.offset == 0 {
             return place.base;
         }
-        let [scratch, _] = self.registers.scratch();
+        let [scratch, ..] = self.registers.scratch();
         self.registers.address(Destination::whole(scratch), self.active, place);
         scratch
     }
@@ -107,7 +80,7 @@ impl Executor<'_, '_> {
     /// Copies or zeroes in accesses of `piece` bytes.
     #[inline(never)]
     pub fn copy(&mut self, destination: Reg, source: Option<Reg>, size: u32, piece: u32) -> Outcome {
-        let [_, value] = self.registers.scratch();
+        let [_, value, _] = self.registers.scratch();
         self.registers.set_uniform(Destination::whole(value), 0);
         let step = piece.min(4);
         for offset in (0..size as i32).step_by(step as usize) {
@@ -145,7 +118,7 @@ impl Executor<'_, '_> {
 
     #[inline(always)]
     fn load_together(&mut self, to: Destination, at: Reg, size: u32) -> Option<()> {
-        let (lane, stride) = (first_lane(self.active), self.registers.affine(at).map(|affine| affine.stride));
+        let (lane, affine) = (first_lane(self.active), self.registers.affine(at));
         let address = Address(self.registers.lane(at, lane));
         if address.0 & u64::from(size - 1) != 0 {
             return None;
@@ -159,23 +132,21 @@ impl Executor<'_, '_> {
             return Some(());
         }
         let (window, first) = self.cx.window(address)?;
-        if stride == Some(0) {
+        if affine.is_some_and(Affine::is_uniform) {
             self.registers.set_uniform(to, read_value(window, first, size)?);
-        } else if let (Some(4), 4, Some(bytes)) = (stride, size, row_bytes(first, lane).and_then(|at| window.get(at))) {
-            self.registers.set_narrow(to, 0, &row_of(|lane| word_at(&bytes[..ROW_BYTES], 4 * lane)));
+        } else if let Some(words) = affine.and_then(|affine| word_pattern(affine, lane, first, size, window.len())) {
+            self.registers.build(to, |row| read_pattern(window.as_chunks().0, words, row));
         } else {
             let positions = self.registers.positions(at, self.active, size, first, window.len())?;
-            let gather = |size| row_of(|lane| read_value(window, positions[lane] as usize, size).unwrap_or(0) as u32);
             match size {
-                1 => self.registers.set_narrow(to, 0, &gather(1)),
-                2 => self.registers.set_narrow(to, 0, &gather(2)),
+                1 => self.registers.build(to, |row| gather::<1>(window, &positions, row)),
+                2 => self.registers.build(to, |row| gather::<2>(window, &positions, row)),
+                4 => self.registers.build(to, |row| gather::<4>(window, &positions, row)),
                 _ => {
-                    let words = window.as_chunks::<4>().0;
-                    let gather = |next| row_of(|lane| u32::from_le_bytes(words[positions[lane] as usize / 4 + next]));
-                    match size {
-                        4 => self.registers.set_narrow(to, 0, &gather(0)),
-                        _ => self.registers.set_rows(to, &gather(1), &gather(0)),
-                    }
+                    let (mut low, mut high) = ([0; LANES], [0; LANES]);
+                    gather::<4>(window, &positions, &mut low);
+                    gather::<4>(&window[4..], &positions, &mut high);
+                    self.registers.set_rows(to, &high, &low);
                 }
             }
         }
@@ -184,7 +155,7 @@ impl Executor<'_, '_> {
 
     #[inline(always)]
     fn store_together(&mut self, value: Reg, at: Reg, size: u32) -> Option<()> {
-        let (active, stride) = (self.active, self.registers.affine(at).map(|affine| affine.stride));
+        let (active, affine) = (self.active, self.registers.affine(at));
         let address = Address(self.registers.lane(at, first_lane(active)));
         if address.0 & u64::from(size - 1) != 0 {
             return None;
@@ -200,8 +171,9 @@ impl Executor<'_, '_> {
         }
         let (window, first) = self.cx.window_mut(address)?;
         let mut changed = false;
-        if let (Some(4), 4, ALL_LANES, Some(bytes)) = (stride, size, active, window.get_mut(first..first + ROW_BYTES)) {
-            changed = overwrite(bytes, self.registers.low(value).map(u32::to_le_bytes).as_flattened());
+        let pattern = affine.filter(|affine| affine.stride == 4 && active == ALL_LANES);
+        if let Some(words) = pattern.and_then(|affine| word_pattern(affine, 0, first, size, window.len())) {
+            changed = write_rows(window.as_chunks_mut().0, words, self.registers.low(value));
         } else {
             let positions = self.registers.positions(at, active, size, first, window.len())?;
             let (low, high) = (self.registers.low(value), self.registers.high(value));
@@ -283,10 +255,4 @@ impl Executor<'_, '_> {
             _ => self.cx.memory.allocation(address),
         }
     }
-}
-
-/// The bytes of a row of words, given where one lane's word is.
-#[inline(always)]
-fn row_bytes(position: usize, lane: usize) -> Option<std::ops::Range<usize>> {
-    position.checked_sub(4 * lane).map(|start| start..start + ROW_BYTES)
 }

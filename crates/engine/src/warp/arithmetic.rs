@@ -2,8 +2,9 @@
 
 use lanelab_ir::Scalar;
 
+use super::affine::Affine;
 use super::registers::{
-    ALL_LANES, Affine, Destination, LANES, Registers, blend, each_lane, lane_mask, lanes_where, or_of_lanes, row_of,
+    ALL_LANES, Destination, LANES, Registers, blend, each_lane, lane_mask, lanes_where, or_of_lanes, row_of,
 };
 use crate::code::{Alu, Apply, Bits, Comparison, Division, Place, Reg, Test, Width};
 
@@ -64,42 +65,37 @@ impl Apply for Passing<'_> {
 }
 
 /// The result of an operation on operands that are not both uniform, if it is affine too.
+#[inline(always)]
 fn affine_result(op: Alu, a: Affine, b: Affine) -> Option<Affine> {
-    #[inline(always)]
-    fn linear(op: Alu, a: Affine, b: Affine) -> Option<Affine> {
-        Affine::sample(|lane| op.on((a.at(lane), b.at(lane))))
-    }
-    let scales = a.stride == 0 || b.stride == 0;
+    let product = || match (a.is_uniform(), b.is_uniform()) {
+        (true, _) => Some(b.linear().times(a.base)),
+        (_, true) => Some(a.linear().times(b.base)),
+        _ => None,
+    };
     match op {
-        Alu::Add32 => linear(Alu::Add32, a, b),
-        Alu::Subtract32 => linear(Alu::Subtract32, a, b),
-        Alu::Multiply32 if scales => linear(Alu::Multiply32, a, b),
-        Alu::Add64 => linear(Alu::Add64, a, b),
-        Alu::Subtract64 => linear(Alu::Subtract64, a, b),
-        Alu::Multiply64 if scales => linear(Alu::Multiply64, a, b),
-        Alu::SignExtend32 => linear(Alu::SignExtend32, a, b),
-        Alu::LowWord => linear(Alu::LowWord, a, b),
-        _ if b.stride != 0 => None,
-        Alu::ShiftLeft32 => linear(Alu::ShiftLeft32, a, b),
-        Alu::And32 if b.base.wrapping_add(1).is_power_of_two() => linear(Alu::And32, a, b),
-        Alu::ShiftRightU32 | Alu::ShiftRightI32 => monotonic(a, |a| (a as u32).unbounded_shr(b.base as u32).into())
-            .filter(|_| op == Alu::ShiftRightU32 || a.base >> 31 == 0),
+        Alu::Add32 => a.linear().plus(b.linear()).word(),
+        Alu::Subtract32 => a.linear().minus(b.linear()).word(),
+        Alu::Multiply32 => product()?.word(),
+        Alu::Add64 => a.linear().plus(b.linear()).double_word(),
+        Alu::Subtract64 => a.linear().minus(b.linear()).double_word(),
+        Alu::Multiply64 => product()?.double_word(),
+        Alu::SignExtend32 => a.sign_extended()?.double_word(),
+        Alu::LowWord => a.linear().word(),
+        _ if !b.is_uniform() => None,
+        Alu::ShiftLeft32 if b.base < 32 => a.linear().times(1 << b.base).word(),
+        // The rest are divisions by a power of two.
+        _ if a.bounds().1 >> 31 != 0 || b.base >> 31 != 0 => None,
+        Alu::And32 if (b.base + 1).is_power_of_two() => Some(a.divided(b.base + 1)?.1),
+        Alu::ShiftRightU32 | Alu::ShiftRightI32 if b.base < 32 => Some(Affine::uniform(a.divided(1 << b.base)?.0)),
         _ => None,
     }
-}
-
-/// A function that keeps order is uniform if it is the same at both ends.
-#[inline(always)]
-fn monotonic(a: Affine, function: impl Fn(u64) -> u64) -> Option<Affine> {
-    let first = function(a.base);
-    (a.keeps_sign() && first == function(a.at(LANES - 1))).then_some(Affine::uniform(first))
 }
 
 impl Registers {
     #[inline(always)]
     pub fn alu(&mut self, op: Alu, to: Destination, a: Reg, b: Reg) {
         if let (Some(a), Some(b)) = (self.affine(a), self.affine(b)) {
-            if a.stride | b.stride == 0 {
+            if a.is_uniform() && b.is_uniform() {
                 return self.set_uniform(to, op.on(Scalars(a.base, b.base)));
             }
             if let Some(result) = affine_result(op, a, b) {
@@ -131,8 +127,8 @@ impl Registers {
     #[inline(always)]
     pub fn lanes_passing(&mut self, &Comparison { test, negated, a, b }: &Comparison) -> u32 {
         let lanes = match (self.affine(a), self.affine(b)) {
-            (Some(a), Some(b)) if a.stride | b.stride == 0 => (test.on((a.base, b.base)) as u32).wrapping_neg(),
-            (Some(a), Some(b)) if let Some(lanes) = decided_by_the_ends(test, a, b) => lanes,
+            (Some(a), Some(b)) if a.is_uniform() && b.is_uniform() => (test.on((a.base, b.base)) as u32).wrapping_neg(),
+            (Some(a), Some(b)) if let Some(lanes) = decided_by_bounds(test, a, b) => lanes,
             _ => test.on(Passing(self, a, b)),
         };
         if negated { !lanes } else { lanes }
@@ -194,6 +190,10 @@ impl Registers {
     /// Returns the active lanes that divide by zero, for which a GPU gives all ones.
     #[inline(never)]
     pub fn divide(&mut self, division: Division, to: Destination, active: u32, a: Reg, b: Reg) -> u32 {
+        if let Some(bits) = self.uniform(a).zip(self.uniform(b)).and_then(|(a, b)| division.apply(a, b)) {
+            self.set_uniform(to, bits);
+            return 0;
+        }
         if let Some(divisor @ 1..0x8000_0000) = self.uniform(b)
             && self.divide_small(division, to, active, a, divisor as u32)
         {
@@ -207,15 +207,10 @@ impl Registers {
 
     /// Divides numbers below 2^31, as indices are, for which every integer type gives the same answer.
     fn divide_small(&mut self, division: Division, to: Destination, active: u32, a: Reg, divisor: u32) -> bool {
-        if let Some(a) = self.affine(a).filter(|a| (a.base | a.at(LANES - 1)) >> 31 == 0) {
-            let result = match division.remainder {
-                true => Affine::sample(|lane| (a.at(lane) as u32 % divisor).into()),
-                false => monotonic(a, |a| (a as u32 / divisor).into()),
-            };
-            if let Some(result) = result {
-                self.set_affine(to, result);
-                return true;
-            }
+        let small = self.affine(a).filter(|a| a.bounds().1 >> 31 == 0);
+        if let Some((quotient, remainder)) = small.and_then(|a| a.divided(divisor.into())) {
+            self.set_affine(to, if division.remainder { remainder } else { Affine::uniform(quotient) });
+            return true;
         }
         self.spread(a, Width::Narrow);
         let (high, a) = (self.common_high(a, active), self.low(a));
@@ -236,10 +231,12 @@ impl Registers {
     #[inline(always)]
     pub fn address(&mut self, to: Destination, active: u32, place: &Place) {
         if let (Some(base), Some(index)) = (self.affine(place.base), self.affine(place.index)) {
-            if base.stride | index.stride == 0 {
+            if base.is_uniform() && index.is_uniform() {
                 return self.set_uniform(to, place.address(base.base, index.base));
             }
-            if let Some(result) = Affine::sample(|lane| place.address(base.at(lane), index.at(lane))) {
+            let index = if place.signed { index.sign_extended() } else { Some(index.linear()) };
+            let start = Affine { base: base.base.wrapping_add_signed(place.offset.into()), ..base }.linear();
+            if let Some(result) = index.and_then(|index| start.plus(index.times(place.stride as u64)).double_word()) {
                 return self.set_affine(to, result);
             }
         }
@@ -255,12 +252,12 @@ impl Registers {
             return self.set_wide(to, &std::array::from_fn(|lane| place.address(base[lane], index[lane])));
         };
         let (base, index, stride) = (self.low(place.base), self.low(place.index), place.stride as u32);
-        let displaced = |lane: usize, bytes: u32| base[lane].wrapping_add(bytes).wrapping_add_signed(place.offset);
-        let low = if stride.is_power_of_two() {
-            row_of(|lane| displaced(lane, index[lane] << stride.trailing_zeros()))
-        } else {
-            row_of(|lane| displaced(lane, index[lane].wrapping_mul(stride)))
+        let bytes = match stride {
+            1 => *index,
+            4 => row_of(|lane| index[lane] << 2),
+            _ => row_of(|lane| index[lane].wrapping_mul(stride)),
         };
+        let low = row_of(|lane| base[lane].wrapping_add(bytes[lane]).wrapping_add_signed(place.offset));
         self.set_narrow(to, high, &low);
     }
 
@@ -287,16 +284,25 @@ impl Registers {
     }
 }
 
-/// Orders integers that are not both uniform, if every lane has the same answer.
-fn decided_by_the_ends(test: Test, a: Affine, b: Affine) -> Option<u32> {
-    let passes = |lane| match test {
-        Test::LessI32 => Some(Test::LessI32.on((a.at(lane), b.at(lane))) != 0),
-        Test::LessI64 => Some(Test::LessI64.on((a.at(lane), b.at(lane))) != 0),
-        Test::LessU32 | Test::LessU64 => Some(a.at(lane) < b.at(lane)),
-        _ => None,
+/// Compares integers that are not both uniform, if their ranges do not overlap.
+#[inline(always)]
+fn decided_by_bounds(test: Test, a: Affine, b: Affine) -> Option<u32> {
+    // Flipping the sign bit orders signed numbers as unsigned ones.
+    let (sign, is_equality) = match test {
+        Test::Equal32 | Test::Equal64 => (0, true),
+        Test::LessU32 | Test::LessU64 => (0, false),
+        Test::LessI32 => (1 << 31, false),
+        Test::LessI64 => (1 << 63, false),
+        _ => return None,
     };
-    let first = passes(0)?;
-    (a.keeps_sign() && b.keeps_sign() && passes(LANES - 1)? == first).then_some(if first { ALL_LANES } else { 0 })
+    let range =
+        |(least, greatest): (u64, u64)| ((least ^ greatest) & sign == 0).then_some((least ^ sign, greatest ^ sign));
+    let (a, b) = (range(a.bounds())?, range(b.bounds())?);
+    match is_equality {
+        true => (a.1 < b.0 || b.1 < a.0).then_some(0),
+        false if a.1 < b.0 => Some(ALL_LANES),
+        false => (b.1 <= a.0).then_some(0),
+    }
 }
 
 /// The one NaN that a GPU's `f32` operations make.

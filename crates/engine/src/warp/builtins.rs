@@ -36,6 +36,7 @@ impl Executor<'_, '_> {
         Ok(None)
     }
 
+    #[inline(never)]
     fn device_call(&mut self, call: DeviceCall, site: &CallSite) -> Outcome<Option<Exit>> {
         let (warp, lanes) = (self.warp, self.active);
         match call {
@@ -113,6 +114,7 @@ impl Executor<'_, '_> {
         FaultKind::Assert { condition: text(0), file: text(1), line: argument(2) as u32, function: text(3), threads }
     }
 
+    #[inline(never)]
     fn atomic(&mut self, op: AtomicOp, site: &CallSite) -> Outcome {
         let (at, ty) = (site.args[0].reg, site.args[1].ty);
         if self.cx.observer.is_some() {

@@ -5,7 +5,7 @@ use lanelab_ir::{AtomicOp, Builtin, Scalar, Span, WarpOp};
 use super::builtins::combine;
 use super::execute::Executor;
 use super::registers::{
-    Destination, LANES, Registers, Row, blend, each_lane, first_lane, join, lane_mask, lanes_where, row_of,
+    ALL_LANES, Destination, LANES, Registers, Row, blend, each_lane, first_lane, join, lane_mask, lanes_where, row_of,
 };
 use super::undefined::Taint;
 use super::{Path, State, Warp};
@@ -78,24 +78,8 @@ impl Offers {
         Some(Taint { lanes: lanes & lanes_where(|lane| undefined >> (sources[lane] % 32) & 1 != 0), ..known })
     }
 
-    /// The lane that each lane of a shuffle reads, by PTX's rules. `None` for other collectives.
     fn sources(&self, op: WarpOp) -> Option<Row> {
-        #[inline(always)]
-        fn pick(offers: &Offers, source: impl Fn(i32, i32, i32, i32) -> (i32, bool)) -> Option<Row> {
-            Some(row_of(|lane| {
-                let segment = 32i32.wrapping_sub(offers.width[lane] as i32) & 31;
-                let first = lane as i32 & segment;
-                let (source, valid) = source(lane as i32, offers.selector[lane] as i32 & 31, first, 31 & !segment);
-                if valid { source as u32 } else { lane as u32 }
-            }))
-        }
-        match op {
-            WarpOp::Shuffle => pick(self, |_, index, first, rest| (first | index & rest, true)),
-            WarpOp::ShuffleUp => pick(self, |lane, by, first, _| (lane - by, lane - by >= first)),
-            WarpOp::ShuffleDown => pick(self, |lane, by, first, rest| (lane + by, lane + by <= first | rest)),
-            WarpOp::ShuffleXor => pick(self, |lane, bits, first, rest| (lane ^ bits, lane ^ bits <= first | rest)),
-            _ => None,
-        }
+        sources(op, |lane| (self.selector[lane], self.width[lane]))
     }
 
     fn answer(&self, op: WarpOp, site: &CallSite, lanes: u32) -> Answer {
@@ -133,13 +117,62 @@ impl Offers {
     }
 }
 
+/// The lane that each lane of a shuffle reads, by PTX's rules, given its selector and width.
+/// `None` for other collectives.
+#[inline(always)]
+fn sources(op: WarpOp, operands: impl Fn(usize) -> (u32, u32)) -> Option<Row> {
+    // A lane's segment starts at `first`, and `rest` are the bits of a place in it.
+    let with = |lane: usize| {
+        let (selector, width) = operands(lane);
+        let rest = width.wrapping_sub(1) as i32 & 31;
+        (lane as i32, selector as i32 & 31, lane as i32 & !rest, rest)
+    };
+    let or_own = |valid: bool, source: i32, lane: i32| if valid { source as u32 } else { lane as u32 };
+    let index = |(_, index, first, rest): (i32, i32, i32, i32)| (first | index & rest) as u32;
+    let up = |(lane, by, first, _)| or_own(lane - by >= first, lane - by, lane);
+    let down = |(lane, by, first, rest): (i32, i32, i32, i32)| or_own(lane + by <= first | rest, lane + by, lane);
+    let flip = |(lane, bits, first, rest): (i32, i32, i32, i32)| or_own(lane ^ bits <= first | rest, lane ^ bits, lane);
+    match op {
+        WarpOp::Shuffle => Some(row_of(|lane| index(with(lane)))),
+        WarpOp::ShuffleUp => Some(row_of(|lane| up(with(lane)))),
+        WarpOp::ShuffleDown => Some(row_of(|lane| down(with(lane)))),
+        WarpOp::ShuffleXor => Some(row_of(|lane| flip(with(lane)))),
+        _ => None,
+    }
+}
+
 impl Executor<'_, '_> {
+    /// The usual shuffle: a whole warp, a word each, and one selector for all.
+    #[inline(never)]
+    fn plain_shuffle(&mut self, op: WarpOp, site: &CallSite) -> Option<()> {
+        let ([_, value, selector, width], to) = (site.args.first_chunk()?, self.destination(site.result?));
+        if self.active != ALL_LANES || value.ty.size() > 4 || !self.registers.undefined.is_empty() {
+            return None;
+        }
+        let operands = (self.registers.uniform(selector.reg)? as u32, self.registers.uniform(width.reg)? as u32);
+        let sources = sources(op, |_| operands)?;
+        self.registers.spread(value.reg, Width::Narrow);
+        let values = *self.registers.low(value.reg);
+        self.registers.build(to, |row| {
+            for (word, source) in row.iter_mut().zip(sources) {
+                *word = values[source as usize % LANES];
+            }
+        });
+        let (warp, span, first) = (self.warp, self.span(), self.registers.lane(to.reg, 0) as u32);
+        self.cx.tell(|observer| observer.collective(warp, span, op, ALL_LANES, first));
+        Some(())
+    }
+
     /// Whether the live lanes in the mask are exactly those of this path.
     pub fn all_present(&self, site: &CallSite) -> bool {
         self.registers.uniform(site.args[0].reg).is_some_and(|mask| mask as u32 & self.live == self.active)
     }
 
+    #[inline(never)]
     pub fn collective(&mut self, op: WarpOp, site: &CallSite) {
+        if self.plain_shuffle(op, site).is_some() {
+            return;
+        }
         let (warp, span, lanes) = (self.warp, self.span(), self.active);
         let offers = Offers::read(self.registers, site);
         let answer = offers.answer(op, site, lanes);

@@ -4,6 +4,7 @@
 //! over, so the others go on without it, as they do from compute capability 7.0.
 
 mod access;
+mod affine;
 mod arithmetic;
 mod builtins;
 mod calls;
@@ -12,17 +13,19 @@ mod execute;
 mod local;
 mod registers;
 mod undefined;
+mod window;
 
 use std::cmp::Reverse;
 
 use lanelab_ir::{BarrierOp, Builtin, DeviceCall, Span, WarpOp};
 
+pub use self::affine::Affine;
 use self::calls::Frame;
 use self::collective::Offers;
 pub use self::execute::Outcome;
 use self::execute::{Executor, Exit};
 use self::local::LocalMemory;
-pub use self::registers::{Affine, Destination, LANES, Registers, Row, each_lane, first_lane, lanes_where};
+pub use self::registers::{Destination, LANES, Registers, Row, each_lane, first_lane, lanes_where};
 use crate::code::{CallSite, Target};
 use crate::grid::Context;
 use crate::watch::Watch;

@@ -1,10 +1,11 @@
 //! A frame's registers, each with a value for all 32 lanes.
 //!
-//! Most values in a kernel are the same in every lane or grow evenly with the lane. Those are kept as two numbers,
+//! Most values in a kernel are the same in every lane or grow evenly with the lane. Those are kept as a few numbers,
 //! and spread over a row only when an instruction needs one.
 
 use std::array::from_fn;
 
+use super::affine::Affine;
 use super::undefined::Undefined;
 use crate::code::{Bits, Code, Reg, Width};
 
@@ -49,7 +50,11 @@ pub fn lanes_where(test: impl Fn(usize) -> bool) -> u32 {
 
 #[inline(always)]
 pub fn or_of_lanes(word: impl Fn(usize) -> u32) -> u32 {
-    (0..LANES).fold(0, |all, lane| all | word(lane))
+    let mut all = 0;
+    for lane in 0..LANES {
+        all |= word(lane);
+    }
+    all
 }
 
 #[inline(always)]
@@ -64,48 +69,6 @@ pub fn row_of(word: impl Fn(usize) -> u32) -> Row {
 #[inline(always)]
 pub fn blend(lanes: u32, then: &Row, otherwise: &Row) -> Row {
     row_of(|lane| otherwise[lane] ^ ((then[lane] ^ otherwise[lane]) & lane_mask(lanes, lane)))
-}
-
-/// `base + lane * stride`, with the same high word in every lane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Affine {
-    pub base: u64,
-    pub stride: i32,
-}
-
-impl Affine {
-    const LONGEST_STRIDE: u64 = 1 << 24;
-
-    pub fn uniform(base: u64) -> Self {
-        Self { base, stride: 0 }
-    }
-
-    /// From three samples of a function that is linear apart from wrapping round, if it does not wrap here.
-    #[inline(always)]
-    pub fn sample(value: impl Fn(usize) -> u64) -> Option<Self> {
-        let (base, last) = (value(0), value(LANES - 1));
-        let stride = value(1).wrapping_sub(base) as i64;
-        let affine = Self { base, stride: stride as i32 };
-        let fits = stride.unsigned_abs() <= Self::LONGEST_STRIDE && (base ^ last) >> 32 == 0;
-        (fits && affine.at(LANES - 1) == last).then_some(affine)
-    }
-
-    #[inline(always)]
-    pub fn at(self, lane: usize) -> u64 {
-        self.base.wrapping_add_signed(lane as i64 * i64::from(self.stride))
-    }
-
-    /// Whether the lanes are in order as signed numbers too.
-    pub fn keeps_sign(self) -> bool {
-        (self.base ^ self.at(LANES - 1)) >> 31 == 0
-    }
-
-    fn row(self) -> Row {
-        if self.stride == 0 {
-            return [self.base as u32; LANES];
-        }
-        row_of(|lane| (self.base as u32).wrapping_add((self.stride as u32).wrapping_mul(lane as u32)))
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -124,12 +87,28 @@ enum Form {
 struct Shape {
     base: u64,
     stride: i32,
+    pitch: i32,
+    row_bits: u8,
     form: Form,
 }
 
+impl Shape {
+    #[inline(always)]
+    fn narrow(high: u32) -> Self {
+        Self { form: Form::Narrow, ..Affine::uniform(join(0, high)).into() }
+    }
+
+    /// Meaningful only in the first two forms.
+    #[inline(always)]
+    fn affine(&self) -> Affine {
+        Affine { base: self.base, stride: self.stride, pitch: self.pitch, row_bits: self.row_bits }
+    }
+}
+
 impl From<Affine> for Shape {
-    fn from(Affine { base, stride }: Affine) -> Self {
-        Self { base, stride, form: Form::Affine }
+    #[inline(always)]
+    fn from(Affine { base, stride, pitch, row_bits }: Affine) -> Self {
+        Self { base, stride, pitch, row_bits, form: Form::Affine }
     }
 }
 
@@ -159,46 +138,51 @@ impl Registers {
         self.undefined.clear();
         self.shapes.clear();
         self.shapes.extend(code.initial.iter().map(|&bits| Shape::from(Affine::uniform(bits))));
-        self.shapes.extend([Shape::from(Affine::uniform(0)); 2]);
+        self.shapes.extend([Shape::from(Affine::uniform(0)); 3]);
         if self.low.len() < self.shapes.len() {
             self.low.resize(self.shapes.len(), [0; LANES]);
             self.high.resize(self.shapes.len(), [0; LANES]);
         }
     }
 
-    /// Two registers that no instruction names.
-    pub fn scratch(&self) -> [Reg; 2] {
-        [1, 2].map(|back| self.shapes.len() as Reg - back)
+    /// Registers that no instruction names: for an address, for a value that is copied, and for [`Self::build`].
+    pub fn scratch(&self) -> [Reg; 3] {
+        [1, 2, 3].map(|back| self.shapes.len() as Reg - back)
     }
 
     #[inline(always)]
     pub fn affine(&self, reg: Reg) -> Option<Affine> {
-        let Shape { base, stride, form } = self.shapes[reg as usize];
-        (form <= Form::Spread).then_some(Affine { base, stride })
+        let shape = &self.shapes[reg as usize];
+        (shape.form <= Form::Spread).then(|| shape.affine())
     }
 
     #[inline(always)]
     pub fn uniform(&self, reg: Reg) -> Option<u64> {
-        self.affine(reg).filter(|affine| affine.stride == 0).map(|affine| affine.base)
+        self.affine(reg).filter(|affine| affine.is_uniform()).map(|affine| affine.base)
     }
 
     #[inline]
     pub fn lane(&self, reg: Reg, lane: usize) -> u64 {
-        let Shape { base, stride, form } = self.shapes[reg as usize];
-        match form {
-            Form::Affine | Form::Spread => Affine { base, stride }.at(lane),
-            Form::Narrow => base | u64::from(self.low[reg as usize][lane]),
+        let shape = &self.shapes[reg as usize];
+        match shape.form {
+            Form::Affine | Form::Spread => shape.affine().at(lane),
+            Form::Narrow => shape.base | u64::from(self.low[reg as usize][lane]),
             Form::Wide => join(self.low[reg as usize][lane], self.high[reg as usize][lane]),
         }
     }
 
     /// The high word, if `lanes` all have the same.
-    #[inline]
+    #[inline(always)]
     pub fn common_high(&self, reg: Reg, lanes: u32) -> Option<u32> {
         let shape = self.shapes[reg as usize];
         if shape.form != Form::Wide {
             return Some((shape.base >> 32) as u32);
         }
+        self.common_high_of_rows(reg, lanes)
+    }
+
+    #[inline(never)]
+    fn common_high_of_rows(&self, reg: Reg, lanes: u32) -> Option<u32> {
         let high = &self.high[reg as usize];
         let first = high[first_lane(lanes)];
         (or_of_lanes(|lane| (high[lane] ^ first) & lane_mask(lanes, lane)) == 0).then_some(first)
@@ -218,14 +202,13 @@ impl Registers {
 
     #[inline(never)]
     fn spread_low(&mut self, reg: usize) {
-        let Shape { base, stride, form } = &mut self.shapes[reg];
-        self.low[reg] = Affine { base: *base, stride: *stride }.row();
-        *form = Form::Spread;
+        self.shapes[reg].affine().write_to(&mut self.low[reg]);
+        self.shapes[reg].form = Form::Spread;
     }
 
     #[inline(never)]
     fn spread_high(&mut self, reg: usize) {
-        self.high[reg] = [(self.shapes[reg].base >> 32) as u32; LANES];
+        self.high[reg].fill((self.shapes[reg].base >> 32) as u32);
     }
 
     /// Only after [`Self::spread`].
@@ -270,10 +253,22 @@ impl Registers {
     #[inline(always)]
     pub fn set_narrow(&mut self, to: Destination, high: u32, low: &Row) {
         if to.lanes == ALL_LANES {
-            self.shapes[to.reg as usize] = Shape { base: join(0, high), stride: 0, form: Form::Narrow };
+            self.shapes[to.reg as usize] = Shape::narrow(high);
             self.low[to.reg as usize] = *low;
         } else {
             self.blend_narrow(to, high, low);
+        }
+    }
+
+    /// Builds a row of words where it will stay, which spares a copy.
+    #[inline(always)]
+    pub fn build(&mut self, to: Destination, write: impl FnOnce(&mut Row)) {
+        let [.., spare] = self.scratch();
+        let reg = if to.lanes == ALL_LANES { to.reg } else { spare } as usize;
+        write(&mut self.low[reg]);
+        self.shapes[reg] = Shape::narrow(0);
+        if to.lanes != ALL_LANES {
+            self.copy(to, spare);
         }
     }
 
@@ -298,7 +293,7 @@ impl Registers {
     pub fn copy(&mut self, to: Destination, from: Reg) {
         let shape = self.shapes[from as usize];
         match shape.form {
-            Form::Affine | Form::Spread => self.set_affine(to, Affine { base: shape.base, stride: shape.stride }),
+            Form::Affine | Form::Spread => self.set_affine(to, shape.affine()),
             Form::Narrow => self.set_narrow(to, (shape.base >> 32) as u32, &self.low(from).clone()),
             Form::Wide => self.set_rows(to, &self.high(from).clone(), &self.low(from).clone()),
         }
@@ -308,7 +303,7 @@ impl Registers {
     pub fn import(&mut self, to: Destination, source: &Self, from: Reg) {
         let shape = source.shapes[from as usize];
         match shape.form {
-            Form::Affine | Form::Spread => self.set_affine(to, Affine { base: shape.base, stride: shape.stride }),
+            Form::Affine | Form::Spread => self.set_affine(to, shape.affine()),
             Form::Narrow => self.set_narrow(to, (shape.base >> 32) as u32, source.low(from)),
             Form::Wide => self.set_rows(to, source.high(from), source.low(from)),
         }
@@ -317,7 +312,9 @@ impl Registers {
     #[inline(never)]
     fn blend_affine(&mut self, to: Destination, value: Affine) {
         if self.affine(to.reg) != Some(value) {
-            self.blend_narrow(to, (value.base >> 32) as u32, &value.row());
+            let mut row = [0; LANES];
+            value.write_to(&mut row);
+            self.blend_narrow(to, (value.base >> 32) as u32, &row);
         }
     }
 
@@ -329,7 +326,7 @@ impl Registers {
         }
         self.spread(to.reg, Width::Narrow);
         self.low[reg] = blend(to.lanes, low, &self.low[reg]);
-        self.shapes[reg] = Shape { base: join(0, high), stride: 0, form: Form::Narrow };
+        self.shapes[reg] = Shape::narrow(high);
     }
 
     #[inline(never)]
