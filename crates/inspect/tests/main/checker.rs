@@ -1,0 +1,99 @@
+use lanelab_protocol::FindingKind::{self, *};
+
+use crate::{inspect, kernel};
+
+#[track_caller]
+fn finds(source: &str, expected: &[(FindingKind, u32)]) {
+    let findings = inspect(source).findings;
+    let found = findings.iter().map(|found| (found.kind, found.diagnostic.place.as_ref().unwrap().start.line));
+    assert_eq!(found.collect::<Vec<_>>(), expected, "{source}");
+}
+
+#[test]
+fn a_race_names_both_lines_both_threads_and_the_element() {
+    let finding = inspect(&kernel("1, 2", "tile[t] = t;\nout[t] = tile[1 - t];")).findings.remove(0).diagnostic;
+    assert!(finding.message.to_string().contains("thread (0, 0, 0) of block (0, 0, 0) reads element 1 of `tile`"));
+    assert!(finding.notes[0].message.to_string().contains("thread (1, 0, 0) of block (0, 0, 0) writes"));
+    assert_eq!([&finding.place, &finding.notes[0].place].map(|place| place.as_ref().unwrap().start.line), [3, 2]);
+}
+
+#[test]
+fn a_warp_sync_orders_only_its_own_lanes() {
+    let body = |partner| format!("tile[t] = t; __syncwarp(t < 2 ? 3 : 12);\nout[t] = tile[t ^ {partner}];");
+    finds(&kernel("1, 4", &body(1)), &[]);
+    finds(&kernel("1, 4", &body(2)), &[(Race, 3)]);
+}
+
+#[test]
+fn a_signal_orders_accesses_only_after_a_fence() {
+    let body = |fence| {
+        format!(
+            "if (blockIdx.x == 0) {{ out[1] = 5; {fence} atomicExch(out, 1); }}\nelse {{ while (!atomicAdd(out, 0)); out[2] = out[1]; }}"
+        )
+    };
+    finds(&kernel("2, 1", &body("__threadfence();")), &[]);
+    finds(&kernel("2, 1", &body("")), &[(Race, 3)]);
+}
+
+#[test]
+fn atomics_need_barriers_before_and_after() {
+    let body = |before, after| {
+        format!("if (t == 0) tile[0] = 0; {before}\natomicAdd(tile, 1); {after}\nif (t == 5) *out = tile[0];")
+    };
+    finds(&kernel("1, 64", &body("__syncthreads();", "__syncthreads();")), &[]);
+    finds(&kernel("1, 64", &body("", "__syncthreads();")), &[(Race, 3)]);
+    finds(&kernel("1, 64", &body("__syncthreads();", "")), &[(Race, 4)]);
+}
+
+#[test]
+fn harmless_idioms_raise_no_alarm() {
+    for body in [
+        "if (t % 3) out[0] = 1;",
+        "int old = *out, seen; do { seen = old; old = atomicCAS(out, seen, seen + t); } while (old != seen);",
+        "out[40 * blockIdx.x + t] = __ballot_sync(~0u, t & 1);",
+        "int v = t; for (int d = 1; d < 32; d *= 2) { int o = __shfl_down_sync(~0u, v, d); if (t + d < 40) v += o; }
+         out[40 * blockIdx.x + t] = v;",
+        "if (t < 16) { int v = t; for (int d = 8; d; d /= 2) v += __shfl_down_sync(0xffff, v, d); if (!t) out[blockIdx.x] = v; }",
+        "for (int s = 20; s; s /= 2) { __syncthreads(); if (t >= s) return; }",
+    ] {
+        finds(&kernel("2, 40", body), &[]);
+    }
+}
+
+#[test]
+fn the_volatile_reduction_gets_one_finding_with_its_own_advice() {
+    let body = "volatile int *v = tile; v[t] = v[t + 32] = t; __syncthreads();\nv[t] += v[t + 2];\nv[t] += v[t + 1];";
+    let findings = inspect(&kernel("1, 32", body)).findings;
+    assert_eq!(findings.len(), 1);
+    assert_eq!(findings[0].diagnostic.notes.last().unwrap().message.id, "check-race-lockstep-fix");
+}
+
+/// `calls` start on line 3.
+fn host(calls: &str) -> String {
+    format!(
+        "__global__ void add(int *to, int n) {{ if (threadIdx.x < n) to[threadIdx.x] = 1; }}
+        int main() {{ const int n = 100, bytes = 400; int h[n], *d;\n{calls}\ncudaFree(d); }}"
+    )
+}
+
+#[test]
+fn the_host_may_touch_what_queued_work_does_not() {
+    let calls =
+        |index| host(&format!("cudaMallocManaged(&d, bytes); d[0] = 2; add<<<1, 50>>>(d, n);\nd[{index}] = 3;"));
+    finds(&calls(50), &[]);
+    finds(&calls(49), &[(MissingSync, 4)]);
+}
+
+#[test]
+fn beginners_slips_are_warned_of() {
+    let calls = |allocated, threads, copied| {
+        host(&format!(
+            "cudaMalloc(&d, {allocated});\nadd<<<1, {threads}>>>(d, n);\ncudaMemcpy(h, d, {copied}, cudaMemcpyDeviceToHost);"
+        ))
+    };
+    finds(&calls("bytes", 128, "bytes"), &[]);
+    finds(&calls("bytes", 96, "bytes"), &[(UnwrittenResult, 5)]);
+    finds(&calls("bytes", 128, "n"), &[(SizeInElements, 5)]);
+    finds(&calls("n", 128, "4"), &[(OutOfBounds, 1), (SizeInElements, 3)]);
+    finds("__global__ void hello() { printf(\"hi\"); }\nint main() { hello<<<1, 1>>>(); }", &[(LostOutput, 1)]);
+}

@@ -1,0 +1,32 @@
+//! The recorded faults and counters are in the conformance suite. These are the cases that no recording covers.
+
+mod checker;
+mod profiler;
+
+use lanelab_lab::{Run, Step};
+use lanelab_protocol::{File, Inspection, Project};
+
+fn inspect(source: &str) -> Inspection {
+    let project = Project { files: vec![File { name: "main.cu".into(), text: source.into() }], ..Project::default() };
+    let compiled = lanelab_lab::compile(&project);
+    let program = compiled.program.unwrap_or_else(|| panic!("{:?}", compiled.diagnostics));
+    let mut run = Run::new(&program).unwrap().with_max_steps(Some(100_000_000)).checking().profiling();
+    while !matches!(run.step(), Step::Ended(_)) {}
+    run.inspection()
+}
+
+/// A program that runs `body` as a kernel, on line 2 onwards, with 1024 zeroes in `out`.
+fn kernel(shape: &str, body: &str) -> String {
+    format!(
+        "__global__ void kernel(int *out) {{ int t = threadIdx.x; __shared__ int tile[1024];
+        {body}
+        }}
+        int main() {{
+            int *out;
+            cudaMalloc(&out, 1024 * sizeof(int));
+            cudaMemset(out, 0, 1024 * sizeof(int));
+            kernel<<<{shape}>>>(out);
+            cudaFree(out);
+        }}"
+    )
+}
