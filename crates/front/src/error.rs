@@ -70,6 +70,9 @@ pub fn blame(diagnostic: Diagnostic, user: Span, sources: &SourceMap) -> Diagnos
     if !sources.is_library(origin) || sources.is_library(user) {
         return diagnostic;
     }
+    if is_refusal(&diagnostic) {
+        return Diagnostic { span: user, ..diagnostic };
+    }
     let note =
         message!("inside-library", header = sources.file(origin.file).name.as_str(), line = sources.line(origin));
     Diagnostic { span: user, fix: None, ..diagnostic }.with_note(None, note)

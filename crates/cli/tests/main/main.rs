@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod course;
+mod libraries;
 mod run;
 
 use assert_cmd::Command;

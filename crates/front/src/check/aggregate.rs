@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use lanelab_ir::Span;
 use lanelab_message::message;
-use lanelab_syntax::ast::{self, ClassKey, Initializer};
+use lanelab_syntax::ast::{ClassKey, Initializer};
 
 use super::Checker;
 use super::conversion::Users;
@@ -62,19 +62,18 @@ impl<'a> Checker<'a> {
 
     fn list_constructors(&mut self, ty: Ty) -> Vec<Callable> {
         let Some(class) = ty.class().filter(|&class| self.complete_class(class).is_ok()) else { return Vec::new() };
-        let takes_list = |callable: &Callable| match *callable {
-            Callable::Function(id) => {
-                let first = self.model.functions[id].signature.params.first();
-                first.is_some_and(|param| self.list_element(param.non_reference()).is_some())
-            }
-            Callable::Template(template) => match self.model.templates[template].subject {
-                Subject::Function(written) => {
-                    written.signature.params.first().is_some_and(|param| names_list(&param.ty))
-                }
-                _ => false,
-            },
+        let mut constructors = self.model.classes[class].constructors.clone();
+        constructors.retain(|&constructor| self.takes_list(constructor));
+        constructors
+    }
+
+    /// Whether the first parameter is a `std::initializer_list`.
+    pub(super) fn takes_list(&mut self, callable: Callable) -> bool {
+        let first = match callable {
+            Callable::Function(id) => self.model.functions[id].signature.params.first().copied().map(Arg::Type),
+            Callable::Template(id) => self.pattern(id).ok().and_then(|pattern| pattern.first().copied()),
         };
-        self.model.classes[class].constructors.iter().copied().filter(takes_list).collect()
+        matches!(first, Some(Arg::Type(param)) if self.list_element(param.non_reference()).is_some())
     }
 
     fn has_list_constructor(&mut self, ty: Ty) -> bool {
@@ -278,14 +277,6 @@ impl<'a> Checker<'a> {
                 |this: &mut Self, element: Expr, _| Ok(each(this, &element)?.map(|value| element.initialize(value)));
             Ok(this.for_each_in_array(array, Direction::Forwards, fill)?.into_iter().collect())
         })
-    }
-}
-
-fn names_list(written: &ast::Type) -> bool {
-    match &written.kind {
-        ast::TypeKind::Reference(_, referent) => names_list(referent),
-        ast::TypeKind::Named(name) => matches!(&name.last.id, ast::Identifier::Plain(id) if id == "initializer_list"),
-        _ => false,
     }
 }
 

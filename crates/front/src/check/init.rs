@@ -44,6 +44,9 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn deduce_from_source(&mut self, declared: Ty, source: &Source, span: Span) -> Result<Ty> {
+        if let TyKind::Param(ParamId::InstanceOf(template)) = declared.kind {
+            return Ok(self.deduce_class(template, source, span)?.qualified(declared.cv));
+        }
         let value = match source {
             Source::Copy(value) => value,
             Source::Direct(values) | Source::List(values) if values.len() == 1 => &values[0],

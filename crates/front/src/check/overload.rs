@@ -99,6 +99,10 @@ impl Checker<'_> {
         explicitness: Explicitness,
     ) -> Vec<Candidate> {
         let mut candidates = self.candidates(&self.model.classes[class].constructors.clone(), arguments);
+        candidates.retain_mut(|candidate| {
+            self.model.functions[candidate.function].role == Role::Constructor(class)
+                || self.inherited_constructor(class, candidate.function).map(|own| candidate.function = own).is_some()
+        });
         if explicitness == Explicitness::Implicit {
             candidates.retain(|candidate| !self.model.functions[candidate.function].is_explicit());
         }

@@ -49,8 +49,10 @@ impl<'a> Checker<'a> {
             Callable::Function(function) => Some(&self.model.functions[*function]),
             Callable::Template(_) => None,
         });
-        let is_inherited = |function: &Function| matches!(function.definition, Definition::Forwards(_));
-        let has_constructors = constructors.clone().any(|function| !function.is_some_and(is_inherited));
+        let has_constructors = class.constructors.iter().any(|&callable| match callable {
+            Callable::Function(id) => !matches!(self.model.functions[id].definition, Definition::Forwards(_)),
+            Callable::Template(id) => self.model.templates[id].home == class.scope,
+        });
         let is_plain = class.virtuals.is_empty();
         let is_aggregate = is_plain && constructors.into_iter().all(|function| function.is_some_and(is_defaulted));
         let moves = has(Special::ConstructFrom(MOVE)) || has(Special::AssignFrom(MOVE));
@@ -111,24 +113,33 @@ impl<'a> Checker<'a> {
     /// `using Base::Base;`
     pub(super) fn inherit_constructors(&mut self, class: ClassId, base: ClassId) {
         for callable in self.model.classes[base].constructors.clone() {
-            let Callable::Function(id) = callable else { continue };
-            let original = &self.model.functions[id];
-            if original.special().is_some_and(|special| special != Special::Construct)
-                || original.signature.params.is_empty()
-            {
-                continue;
-            }
-            let Class { scope, span, .. } = self.model.classes[class];
-            let inherited = Function {
-                defaults: original.defaults.clone(),
-                space: original.space,
-                attributes: original.attributes,
-                definition: Definition::Forwards(id),
-                ..Function::new(Key::Constructor, span, scope, Role::Constructor(class), original.signature.clone())
+            let inherited = match callable {
+                Callable::Function(id) => self.inherited_constructor(class, id).map(Callable::Function),
+                // Its instances are inherited as calls deduce them.
+                Callable::Template(_) => Some(callable),
             };
-            let inherited = self.model.functions.push(inherited);
-            self.model.classes[class].constructors.push(Callable::Function(inherited));
+            self.model.classes[class].constructors.extend(inherited);
         }
+    }
+
+    /// A constructor of `class` that passes its arguments to a base's. Those that copy or take nothing are not inherited.
+    pub(super) fn inherited_constructor(&mut self, class: ClassId, id: FunctionId) -> Option<FunctionId> {
+        let original = &self.model.functions[id];
+        let source = original.signature.params.first()?.referent().and_then(Ty::class);
+        if original.required_arguments() <= 1 && source.is_some_and(|from| self.model.base_path(class, from).is_some())
+        {
+            return None;
+        }
+        let Class { scope, span, .. } = self.model.classes[class];
+        let inherited = Function {
+            defaults: original.defaults.clone(),
+            space: original.space,
+            attributes: original.attributes,
+            instance: original.instance.clone(),
+            definition: Definition::Forwards(id),
+            ..Function::new(Key::Constructor, span, scope, Role::Constructor(class), original.signature.clone())
+        };
+        Some(self.model.functions.push(inherited))
     }
 
     fn parts(&self, class: ClassId) -> Vec<Part> {

@@ -87,8 +87,20 @@ impl Model<'_> {
 
     fn argument_list(&self, instance: Option<&Instance>) -> String {
         let Some(instance) = instance else { return String::new() };
-        let names: Vec<_> = flatten(&instance.args).into_iter().map(|arg| self.argument_name(arg)).collect();
+        let args = flatten(&instance.args);
+        let names: Vec<_> =
+            self.as_written(instance.template, &args).iter().map(|&arg| self.argument_name(arg)).collect();
         format!("<{}>", names.join(", "))
+    }
+
+    /// Leaves out a class's defaulted arguments, if the source did: `std::vector<int>`.
+    fn as_written<'s>(&self, template: TemplateId, args: &'s [Arg]) -> &'s [Arg] {
+        let class = |args: &[Arg]| match self.templates[template].instances.get(args) {
+            Some(Entity::Type(ty)) => Some(*ty),
+            _ => None,
+        };
+        let mut prefixes = (0..args.len()).map(|length| &args[..length]);
+        prefixes.find(|prefix| class(prefix).is_some() && class(prefix) == class(args)).unwrap_or(args)
     }
 
     fn argument_name(&self, arg: Arg) -> String {

@@ -55,6 +55,8 @@ pub struct Instance {
 pub enum ParamId {
     Auto,
     DecltypeAuto,
+    /// A class template whose arguments an initializer has yet to give.
+    InstanceOf(TemplateId),
     Of(TemplateId, u32),
 }
 

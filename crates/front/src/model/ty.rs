@@ -244,7 +244,7 @@ impl Ty {
     /// Whether `auto` or `decltype(auto)` still has to be deduced.
     pub fn has_auto(self) -> bool {
         match self.kind {
-            TyKind::Param(param) => matches!(param, ParamId::Auto | ParamId::DecltypeAuto),
+            TyKind::Param(param) => !matches!(param, ParamId::Of(..)),
             TyKind::Pointer(inner) | TyKind::Reference(_, inner) => inner.has_auto(),
             _ => false,
         }

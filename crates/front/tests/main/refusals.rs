@@ -9,7 +9,6 @@ fn missing_features_are_not_blamed_on_the_program() {
         "long double wide = rand(); wide *= 3;",
         "struct S { int f() { return 0; } }; auto method = &S::f;",
         "struct A {}; struct B : virtual A {}; B b;",
-        "std::pair both(1, 2);",
     ] {
         assert_marked_errors(&format!("#include <utility>\nint main() {{ {body} }} // unsupported"));
     }

@@ -8,7 +8,7 @@ pub struct Decl {
     pub span: Span,
 }
 
-/// `extern "C"` blocks are flattened. Explicit instantiations, deduction guides and friend classes are dropped.
+/// `extern "C"` blocks are flattened. Explicit instantiations and friend classes are dropped.
 #[derive(Clone, Debug)]
 pub enum DeclKind {
     /// Also a data member, and a function declared through a typedef.
@@ -34,6 +34,11 @@ pub enum DeclKind {
     StaticAssert(Expr, Option<String>),
     /// `public:` and its kin.
     Visibility(Visibility),
+}
+
+/// A deduction guide is a function without a body, under this name that no program can write.
+pub fn guide_name(template: &str) -> super::Symbol {
+    format!("{template} guide").into()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,13 +6,13 @@ use lanelab_message::message;
 
 use super::declarator::Naming;
 use super::lookahead::Reading;
-use super::name::NameUse;
+use super::name::{NameUse, simple_name};
 use super::scope::{Meaning, ScopeKind, Wanted};
 use super::specifier::{Purpose, Specifiers, is_declaration_specifier, unqualified};
 use super::{Parse, Parser, Reported};
 use crate::ast::{
-    Arithmetic, Attribute, Bindings, Decl, DeclKind, FunctionBody, Ident, Identifier, Initializer, Keyword, Name, Type,
-    TypeKind, UNNAMED, Variable,
+    Arithmetic, Attribute, Bindings, Decl, DeclKind, Function, FunctionBody, Ident, Identifier, Initializer, Keyword,
+    Name, Type, TypeKind, UNNAMED, Variable, guide_name,
 };
 use crate::token::Kind;
 
@@ -64,7 +64,7 @@ impl Parser<'_, '_> {
             ("static_assert", _) => this.push(decls, Self::static_assert),
             ("template", "<") => this.template_declaration(decls),
             ("template", _) | ("extern", "template") => this.skip_declaration(),
-            _ if this.at_deduction_guide() => this.skip_declaration(),
+            _ if this.at_deduction_guide() => this.push(decls, Self::deduction_guide),
             _ => this.simple_declaration(decls),
         })
     }
@@ -79,6 +79,20 @@ impl Parser<'_, '_> {
     fn at_deduction_guide(&self) -> bool {
         let name = self.position + usize::from(self.at("explicit"));
         self.is_ident(name) && self.after_group(name + 1).is_some_and(|end| self.text(end) == "->")
+    }
+
+    /// deduction-guide = "explicit"? identifier signature ";"
+    fn deduction_guide(&mut self) -> Parse<DeclKind> {
+        self.eat("explicit");
+        let Ident { text, span } = self.ident()?;
+        let mut attributes = Vec::new();
+        let auto = unqualified(TypeKind::Auto, span);
+        let signature = self.signature(&mut attributes)?.returning(auto);
+        self.semicolon()?;
+        let name = simple_name(Ident { text: guide_name(&text), span });
+        Ok(DeclKind::Function(
+            Function { attributes, name, is_constructor: false, signature, body: FunctionBody::None }.into(),
+        ))
     }
 
     /// Skips a declaration that changes nothing for the checker.

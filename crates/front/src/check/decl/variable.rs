@@ -9,7 +9,6 @@ use lanelab_syntax::ast::{self, Initializer, Keyword};
 use crate::check::Checker;
 use crate::check::init::Source;
 use crate::check::interpreter::Calls;
-use crate::check::lookup::Want;
 use crate::error::{Error, Result, fail, unsupported};
 use crate::model::hir::{Expr, Occasion, Stmt, StmtKind};
 use crate::model::*;
@@ -48,8 +47,7 @@ impl<'a> Checker<'a> {
             Some(home) => (home, self.scope_inside(home)),
             None => (self.here.scope, self.here.scope),
         };
-        self.refuse_deduced_class(written)?;
-        let ty = self.resolve_type(&written.ty)?;
+        let ty = self.initialized_type(&written.ty)?;
         let id = match self.model.scopes[home].names.get(&key) {
             Some(&Entity::Variable(earlier)) if self.is_same_static(earlier, written) => earlier,
             _ => {
@@ -182,7 +180,6 @@ impl<'a> Checker<'a> {
             return self.local_anonymous_union(written, span);
         }
         let (name, key) = self.variable_name(written, span)?;
-        self.refuse_deduced_class(written)?;
         let says = |keyword| has_keyword(&written.attributes, keyword);
         if says(Keyword::Extern) && !says(Keyword::Shared) {
             let namespace = self.model.enclosing_namespace(self.here.scope);
@@ -191,7 +188,7 @@ impl<'a> Checker<'a> {
             self.model.scopes[self.here.scope].names.extend(outer.map(|outer| (key, outer)));
             return Ok(());
         }
-        let ty = match (self.resolve_type(&written.ty), &written.ty.kind) {
+        let ty = match (self.initialized_type(&written.ty), &written.ty.kind) {
             (Err(error), ast::TypeKind::Array(element, Some(length))) => {
                 return self.variable_length_array(written, element, length, error, out);
             }
@@ -210,19 +207,6 @@ impl<'a> Checker<'a> {
         let source = self.source(written.initializer.as_ref())?;
         self.start_local(id, source, span, out)?;
         if ty.has_auto() { self.define_name(self.here.scope, key, Entity::Variable(id), name.span) } else { Ok(()) }
-    }
-
-    /// `std::vector values{1, 2}` is good C++17.
-    fn refuse_deduced_class(&mut self, written: &'a ast::Variable) -> Result<()> {
-        match &written.ty.kind {
-            ast::TypeKind::Named(name) if written.initializer.is_some() && name.last.args.is_none() => {
-                match self.resolve_name(name, Want::Anything).map(|resolved| resolved.entity) {
-                    Ok(Entity::Template(_)) => unsupported(name.span, message!("feature-deduced-class")),
-                    _ => Ok(()),
-                }
-            }
-            _ => Ok(()),
-        }
     }
 
     fn local_anonymous_union(&mut self, written: &'a ast::Variable, span: Span) -> Result<()> {

@@ -23,7 +23,7 @@ struct Allocator {
 impl<'a> Checker<'a> {
     pub(super) fn new_expression(&mut self, written: &'a ast::New, span: Span) -> Result<Expr> {
         let allocator = Allocator { is_global: written.is_global, placement: self.expr_list(&written.placement)? };
-        let ty = self.resolve_type(&written.ty)?;
+        let ty = self.initialized_type(&written.ty)?;
         let source = self.source(written.initializer.as_ref())?;
         let ty = if ty.has_auto() { self.deduce_from_source(ty, &source, span)? } else { ty };
         let (element, count) = match (&written.count, ty.as_array()) {

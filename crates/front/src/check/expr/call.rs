@@ -8,7 +8,7 @@ use crate::check::Checker;
 use crate::check::init::Source;
 use crate::check::lookup::{Want, merge_overloads};
 use crate::check::overload::Arguments;
-use crate::error::{Error, Result, fail, unsupported};
+use crate::error::{Error, Result, fail};
 use crate::model::hir::{Call, Callee, Expr, ExprKind, Overloads};
 use crate::model::*;
 
@@ -21,7 +21,11 @@ impl<'a> Checker<'a> {
                         let values = self.expr_list(args)?;
                         return self.construction(ty, Source::Direct(values), span);
                     }
-                    Entity::Template(_) => return unsupported(name.span, message!("feature-deduced-class")),
+                    Entity::Template(_) => {
+                        let ty = self.class_placeholder(name).map_or_else(|| self.named_type(name), Ok)?;
+                        let values = self.expr_list(args)?;
+                        return self.construction(ty, Source::Direct(values), span);
+                    }
                     _ => self.resolved_expr(resolved, name, None)?,
                 },
                 Err(undeclared) => return self.call_undeclared(name, args, undeclared, span),
@@ -59,15 +63,29 @@ impl<'a> Checker<'a> {
             return Err(undeclared);
         }
         let Ok(args) = self.expr_list(args) else { return Err(undeclared) };
-        if self.argument_dependent(&key, args.iter().map(|arg| arg.ty)).is_empty() {
+        let set = self.found_through_iterators(&key, &args);
+        if set.is_empty() && self.argument_dependent(&key, args.iter().map(|arg| arg.ty)).is_empty() {
             return Err(undeclared);
         }
         let explicit = name.last.args.as_ref().map(|args| self.template_args(args)).transpose()?;
-        self.call_overloads(
-            Overloads { name: key, set: Vec::new(), explicit, object: None, is_qualified: false },
-            args,
-            span,
-        )
+        self.call_overloads(Overloads { name: key, set, explicit, object: None, is_qualified: false }, args, span)
+    }
+
+    /// The bundled containers' iterators are pointers, where libstdc++'s are classes. So a pointer that comes straight
+    /// from the library is allowed what only a class could do.
+    pub(super) fn is_library_iterator(&self, value: &Expr) -> bool {
+        let ExprKind::Call(call) = &value.kind else { return false };
+        let Callee::Direct(function) = call.callee else { return false };
+        value.ty.pointee().is_some() && self.sources.is_library(self.model.functions[function].span)
+    }
+
+    /// Lets `sort(v.begin(), v.end())` find `std::sort`.
+    fn found_through_iterators(&self, key: &Key, args: &[Expr]) -> Vec<Callable> {
+        let iterator = args.iter().find(|arg| self.is_library_iterator(arg));
+        match iterator.map(|arg| self.library(&["std", &key.to_string()], arg.span)) {
+            Some(Ok(Entity::Functions(set))) => set,
+            _ => Vec::new(),
+        }
     }
 
     pub(super) fn call_destructor(&mut self, object: Expr, span: Span) -> Result<Expr> {

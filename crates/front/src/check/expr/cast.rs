@@ -38,12 +38,13 @@ impl<'a> Checker<'a> {
             let (target, args) = (self.resolved_expr(resolved, name, None)?, self.expr_list(args)?);
             return self.call_value(target, args, span);
         }
-        let to = self.resolve_type(ty)?;
+        let to = self.initialized_type(ty)?;
         let source = self.source(Some(initializer))?;
         self.construction(to, source, span)
     }
 
     pub(super) fn construction(&mut self, to: Ty, source: Source, span: Span) -> Result<Expr> {
+        let to = if to.has_auto() { self.deduce_from_source(to, &source, span)? } else { to };
         if self.model.is_dependent(Arg::Type(to)) {
             return Err(Error::Dependent);
         }

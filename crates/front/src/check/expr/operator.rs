@@ -110,6 +110,9 @@ impl Checker<'_> {
             AddressOf => self.address_of(operand, span),
             Not => Ok(self.truth(operand)?.unary(UnaryOp::Not)),
             Complement => Ok(self.integer_operand(operand)?.unary(UnaryOp::Not)),
+            PreIncrement | PreDecrement if self.is_library_iterator(&operand) => {
+                self.offset_pointer(operand, Expr::constant(Ty::INT, span, 1), if op == PreIncrement { 1 } else { -1 })
+            }
             PreIncrement | PreDecrement | PostIncrement | PostDecrement => self.increment(op, operand, span),
             Plus | Minus => {
                 let value = self.scalar_operand(operand)?;

@@ -44,7 +44,7 @@ pub(super) fn same_argument(a: Arg, b: Arg) -> bool {
 
 impl<'a> Checker<'a> {
     /// A function template's parameter types (a conversion's result), or a specialization's arguments.
-    pub(super) fn pattern(&mut self, id: TemplateId) -> Result<Rc<[Arg]>> {
+    pub(in crate::check) fn pattern(&mut self, id: TemplateId) -> Result<Rc<[Arg]>> {
         let Template { subject, span, pattern, name, .. } = &self.model.templates[id];
         if let Some(pattern) = pattern {
             return Ok(pattern.clone());

@@ -185,10 +185,7 @@ impl<'a> Checker<'a> {
     pub(in crate::check) fn initializer_list_of(&mut self, element: Ty, span: Span) -> Result<Ty> {
         let template = self.library(&["std", "initializer_list"], span)?;
         let template = self.as_template(&template).ok_or(Error::Consequence)?;
-        match self.apply_template(template, vec![Arg::Type(element)], span)? {
-            Entity::Type(ty) => Ok(ty),
-            _ => Err(Error::Consequence),
-        }
+        self.class_instance(template, vec![Arg::Type(element)], span)
     }
 
     /// `T`, if this is `std::initializer_list<T>`.

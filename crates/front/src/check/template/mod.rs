@@ -3,6 +3,7 @@
 mod arguments;
 mod declare;
 mod deduce;
+mod guides;
 mod instantiate;
 
 pub(super) use arguments::auto_params;

@@ -5,7 +5,9 @@
 namespace std {
 
 #define __CLASS(name) class __UNSUPPORTED("std::" #name) name {};
-#define __TEMPLATE(name) template <class... Arguments> class __UNSUPPORTED("std::" #name) name {};
+#define __TEMPLATE(name)                                                                                               \
+    template <class... Arguments> class __UNSUPPORTED("std::" #name) name {};                                          \
+    template <class... Args> name(Args &&...) -> name<>;
 #define __FUNCTION(name) template <class... Args> void name(Args &&...) __UNSUPPORTED("std::" #name);
 
 __CLASS(any) __CLASS(condition_variable) __CLASS(mutex) __CLASS(recursive_mutex) __CLASS(shared_mutex) __CLASS(regex)

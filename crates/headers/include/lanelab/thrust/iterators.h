@@ -143,6 +143,7 @@ public:
     __BOTH ptrdiff_t operator-(const zip_iterator &other) const { return std::get<0>(its_) - std::get<0>(other.its_); }
     __RANDOM_ACCESS_OPERATORS(zip_iterator)
 };
+template <class... Its> zip_iterator(tuple<Its...>) -> zip_iterator<tuple<Its...>>;
 #undef __MOVES_BY
 
 template <class... Its> struct __reaches {
