@@ -17,6 +17,9 @@ pub enum Route {
     /// The id of a term, or nothing.
     Glossary(String),
     Devices,
+    Occupancy,
+    Author,
+    Grade,
     /// The whole fragment, which a mail or chat program may have damaged.
     Shared(String),
     Unknown(String),
@@ -32,6 +35,9 @@ impl Route {
             ("quiz", which) => Self::Quiz(which.to_owned()),
             ("glossary", term) => Self::Glossary(term.to_owned()),
             ("devices", "") => Self::Devices,
+            ("occupancy", "") => Self::Occupancy,
+            ("author", "") => Self::Author,
+            ("grade", "") => Self::Grade,
             ("s", _) => Self::Shared(fragment.to_owned()),
             _ if path.starts_with(['%', '&']) => Self::Shared(fragment.to_owned()),
             _ => Self::Unknown(fragment.to_owned()),
@@ -62,6 +68,9 @@ impl fmt::Display for Route {
             Self::Quiz(which) => f.write_str(format!("#/quiz/{which}").trim_end_matches('/')),
             Self::Glossary(term) => f.write_str(format!("#/glossary/{term}").trim_end_matches('/')),
             Self::Devices => f.write_str("#/devices"),
+            Self::Occupancy => f.write_str("#/occupancy"),
+            Self::Author => f.write_str("#/author"),
+            Self::Grade => f.write_str("#/grade"),
             Self::Shared(fragment) | Self::Unknown(fragment) => f.write_str(fragment),
         }
     }

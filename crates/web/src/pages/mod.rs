@@ -16,6 +16,7 @@ use crate::language::use_say;
 use crate::lesson::{CoursePage, SetPage};
 use crate::route::Route;
 use crate::store::use_store;
+use crate::teach::HandInButton;
 use crate::views::{DeviceCards, DevicePicker};
 use crate::widgets::{Notice, Tone, setter};
 
@@ -89,7 +90,8 @@ pub fn Shared(SharedProps { fragment }: &SharedProps) -> Html {
     match (*link).clone() {
         Err(reason) => html! { <Problem title={message!("page-bad-link")} {reason} /> },
         Ok(Link { set: Some(set), exercise, program }) => {
-            html! { <SetPage set={Rc::new(set)} {exercise} shared={program} /> }
+            let set = Rc::new(set);
+            html! { <SetPage set={&set} {exercise} shared={program}><div><HandInButton set={set.clone()} /></div></SetPage> }
         }
         Ok(Link { exercise: Some(id), program, .. }) => html! { <CoursePage {id} shared={program} /> },
         Ok(Link { program, .. }) => html! { <Playground shared={program} /> },

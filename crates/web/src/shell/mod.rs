@@ -14,10 +14,12 @@ use crate::browser;
 use crate::glossary::Glossary;
 use crate::language::use_say;
 use crate::lesson::CoursePage;
+use crate::occupancy::OccupancyPage;
 use crate::pages::{Devices, Home, Playground, Problem, Shared};
 use crate::quiz::QuizPage;
 use crate::route::{Route, use_route};
 use crate::store::{Store, use_opened_store};
+use crate::teach::{AuthorPage, GradePage};
 
 #[component]
 pub fn App() -> Html {
@@ -45,6 +47,9 @@ fn page(route: &Route) -> Html {
         Route::Quiz(path) => html! { <QuizPage {path} /> },
         Route::Glossary(term) => html! { <Glossary {term} /> },
         Route::Devices => html! { <Devices /> },
+        Route::Occupancy => html! { <OccupancyPage /> },
+        Route::Author => html! { <AuthorPage /> },
+        Route::Grade => html! { <GradePage /> },
         Route::Shared(fragment) => html! { <Shared {fragment} /> },
         Route::Unknown(fragment) => html! {
             <Problem title={message!("page-not-found")} reason={message!("page-no-route", route = fragment)} />
@@ -60,6 +65,8 @@ fn sections(route: &Route) -> Vec<(Route, Message, bool)> {
         (Route::Quiz(String::new()), message!("nav-quiz"), matches!(route, Route::Quiz(_))),
         (Route::Glossary(String::new()), message!("nav-glossary"), matches!(route, Route::Glossary(_))),
         (Route::Devices, message!("nav-devices"), *route == Route::Devices),
+        (Route::Occupancy, message!("occupancy-title"), *route == Route::Occupancy),
+        (Route::Author, message!("teach-title"), matches!(route, Route::Author | Route::Grade)),
     ]
 }
 

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use crate::browser::{self, OpenedFile};
 use crate::language::use_say;
 use crate::store::use_store;
+use crate::teach::HandInButton;
 use crate::widgets::{Button, Dialog, FileButton, Icon, Notice, Tone, use_switch};
 
 #[component]
@@ -63,6 +64,7 @@ fn Actions() -> Html {
             <div class="row">
                 <ExportButton />
                 <FileButton label={say(message!("store-import"))} accept=".json" onopen={import} />
+                <HandInButton />
                 <Button class="push" label={say(message!("store-clear"))} onclick={confirming.turn(true)} />
             </div>
             if confirming.is_on() {

@@ -22,6 +22,7 @@ pub enum Icon {
     Sliders,
     Stop,
     Undo,
+    Up,
     Warning,
 }
 
@@ -50,6 +51,7 @@ impl Icon {
             Self::Sliders => "M2 5h12M2 11h12M6 3v4M10.5 9v4",
             Self::Stop => "M4 4h8v8H4z",
             Self::Undo => "M3 6h7a3.5 3.5 0 010 7H6M6 3L3 6l3 3",
+            Self::Up => "M4 10l4-4 4 4",
             Self::Warning => "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1",
         }
     }

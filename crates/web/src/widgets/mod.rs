@@ -27,3 +27,8 @@ pub fn value_of(event: &web_sys::Event) -> String {
     let value = event.target().and_then(|field| js_sys::Reflect::get(&field, &"value".into()).ok());
     value.and_then(|value| value.as_string()).unwrap_or_default()
 }
+
+/// A handler that passes on the value of the field that an event came from, if it reads as a `T`.
+pub fn on_value<E: AsRef<web_sys::Event>, T: std::str::FromStr + 'static>(then: yew::Callback<T>) -> yew::Callback<E> {
+    yew::Callback::from(move |event: E| value_of(event.as_ref()).parse().map_or((), |value| then.emit(value)))
+}

@@ -1,0 +1,153 @@
+//! The fields of an exercise.
+
+use lanelab_course::{Exercise, Kind, Question, Sheet, Text, View};
+use lanelab_message::{Language, Message, message};
+use lanelab_protocol::{File, Project};
+use strum::VariantArray;
+use yew::prelude::*;
+
+use super::form::{Form, fresh_id, part};
+use super::question::{self, blank};
+use crate::editor::Editor;
+use crate::prose::Prose;
+use crate::views::DevicePicker;
+use crate::widgets::{Button, Icon, Panel};
+
+const STARTER: &str = include_str!("starter.cu");
+
+/// A small exercise that works, to be written over.
+pub fn new(others: &[Exercise], language: Language) -> Exercise {
+    let text = |message: Message| Text::Translated([(language, message.render(language))].into());
+    let kind = Kind::Number { answer: "warps".into(), mistakes: Vec::new() };
+    Exercise {
+        id: fresh_id("exercise-", others.iter().map(|exercise| &exercise.id)),
+        title: text(message!("author-starter-title")),
+        views: vec![View::Launch, View::Warps],
+        program: Some(Project::new(STARTER)),
+        questions: vec![Question { prompt: text(message!("author-starter-prompt")), kind, ..question::new(&[]) }],
+        ..Exercise::default()
+    }
+}
+
+pub fn fields(form: &Form<Exercise>) -> Html {
+    let lesson = Sheet::new(form.value).lesson(form.writing);
+    let (hints, questions) = (part!(form, hints), part!(form, questions));
+    html! {
+        <>
+            <Panel title={form.say(message!("author-lesson-part"))}>
+                <div class="author-pair">
+                    {part!(form, title).line(message!("author-exercise-title"))}
+                    {part!(form, id).name(message!("author-id"))}
+                </div>
+                {part!(form, lesson).paragraphs(message!("author-lesson"), 5)}
+                if !lesson.is_empty() { <div class="author-rendered"><Prose text={lesson} /></div> }
+                {part!(form, numbers).shorthand(message!("author-numbers"), "n = 40, 72, 100; m = 32 to 256 by 32")}
+                <p class="soft">{form.say(message!("author-numbers-about"))}</p>
+            </Panel>
+            <Panel title={form.say(message!("author-program-part"))}>{program(form)}</Panel>
+            <Panel title={form.say(message!("author-questions-part"))}>
+                {formula_help(form)}
+                {questions.list(|at| message!("author-question", at = at), message!("author-add-question"), question::new, question::fields)}
+            </Panel>
+            <Panel title={form.say(message!("author-help-part"))}>
+                {hints.list(|at| message!("author-hint", at = at), message!("author-add-hint"), blank, |hint| hint.line(message!("author-hint-text")))}
+                {part!(form, takeaway).paragraphs(message!("author-takeaway"), 3)}
+            </Panel>
+            if form.value.kind() == "goal" || !form.value.solution.is_empty() {
+                <Panel title={form.say(message!("author-solution-part"))}>{solution(form)}</Panel>
+            }
+        </>
+    }
+}
+
+fn program(form: &Form<Exercise>) -> Html {
+    let toggle = |exercise: &mut Exercise| {
+        exercise.program = exercise.program.is_none().then(|| Project::new(STARTER));
+    };
+    let program = form.value.program.as_ref().map(|program| form.part(program, |exercise| exercise.program.as_mut()));
+    let view = |&view: &View| {
+        let toggle = move |exercise: &mut Exercise| {
+            let is_shown = |other: &&View| exercise.views.contains(other) != (**other == view);
+            exercise.views = View::VARIANTS.iter().filter(is_shown).copied().collect();
+        };
+        form.checkbox(view_name(view), form.value.views.contains(&view), toggle)
+    };
+    html! {
+        <>
+            {form.checkbox(message!("author-has-program"), program.is_some(), toggle)}
+            if let Some(program) = program {
+                {files(&part!(program, files))}
+                <div class="author-pair">
+                    <DevicePicker id={program.value.device.clone()} onchange={program.on(|program, id| program.device = id)} />
+                    {part!(program, arguments).shorthand(message!("author-arguments"), "")}
+                </div>
+                <fieldset class="author-views">
+                    <legend>{form.say(message!("author-views"))}</legend>
+                    {for View::VARIANTS.iter().map(view)}
+                </fieldset>
+            }
+        </>
+    }
+}
+
+fn view_name(view: View) -> Message {
+    match view {
+        View::Launch => message!("author-view-launch"),
+        View::Warps => message!("author-view-warps"),
+        View::Threads => message!("author-view-threads"),
+        View::Masks => message!("author-view-masks"),
+        View::Sms => message!("author-view-sms"),
+        View::Device => message!("author-view-device"),
+        View::Gpu => message!("author-view-gpu"),
+    }
+}
+
+fn files(form: &Form<Vec<File>>) -> Html {
+    let new = |others: &[File]| match others.len() {
+        0 => File { name: "main.cu".to_owned(), text: String::new() },
+        count => File { name: format!("header{count}.h"), text: String::new() },
+    };
+    form.list(|at| message!("author-file", at = at), message!("author-add-file"), new, |file| {
+        let onchange = file.on(|file, text| file.text = text);
+        html! {
+            <>
+                {part!(file, name).name(message!("author-file-name"))}
+                <div class="author-editor"><Editor name={file.value.name.clone()} text={file.value.text.clone()} {onchange} /></div>
+            </>
+        }
+    })
+}
+
+fn solution(form: &Form<Exercise>) -> Html {
+    let onclick = form.on(|exercise, ()| {
+        exercise.solution.extend(exercise.program.iter().filter_map(|program| program.files.first().cloned()));
+    });
+    html! {
+        <>
+            <p class="soft">{form.say(message!("author-solution-about"))}</p>
+            if form.value.solution.is_empty() {
+                <div><Button icon={Icon::Plus} label={form.say(message!("author-start-solution"))} {onclick} /></div>
+            } else {
+                {files(&part!(form, solution))}
+            }
+        </>
+    }
+}
+
+fn formula_help(form: &Form<Exercise>) -> Html {
+    let examples = [
+        ("blocks, threads, warps, last_lanes", message!("author-formula-shape")),
+        ("grid.x, block.y, launched, sms", message!("author-formula-launch")),
+        ("warp_of(0, 37), lane_of(0, 37)", message!("author-formula-seat")),
+        ("vote(0, 1, 0)", message!("author-formula-vote")),
+        ("printed('sum =')", message!("author-formula-printed")),
+        ("lanes(lane < 8), popc(m), ceil_div(n, 32)", message!("author-formula-functions")),
+    ];
+    html! {
+        <details class="author-help">
+            <summary>{form.say(message!("author-formulas"))}</summary>
+            <p>{form.say(message!("author-formulas-about"))}</p>
+            <dl>for (example, meaning) in examples { <dt><code>{example}</code></dt><dd>{form.say(meaning)}</dd> }</dl>
+        </details>
+    }
+}
