@@ -2,6 +2,7 @@
 
 use lanelab_gpu::Error;
 use lanelab_ir::Scalar;
+use lanelab_protocol::gpu::Subgroup;
 
 use crate::kernel::{operand, run, shader};
 
@@ -49,7 +50,7 @@ fn the_gpus_own_warps_hold_each_thread_once_and_agree_with_their_ballots() {
     assert!(threads.into_iter().eq(0..warps.threads));
     for group in &warps.groups {
         for (lane, thread) in group.threads.iter().enumerate() {
-            assert_eq!(group.ballot[lane / 32] >> (lane % 32) & 1 == 1, thread.is_some_and(|thread| thread % 3 == 0));
+            assert_eq!(group.ballot[lane / 32] >> (lane % 32) & 1 == 1, thread.is_some_and(Subgroup::votes));
         }
     }
 }

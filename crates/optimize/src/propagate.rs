@@ -6,9 +6,21 @@ use crate::fold::fold;
 use crate::visit::{self, index};
 
 pub fn copies(function: &mut Function) {
+    hand_names_back(function);
     let locals = function.locals.len();
     Propagator { facts: vec![None; locals], generations: vec![0; locals], assigned: Vec::new() }
         .body(&mut function.body);
+}
+
+/// A temporary that is about to stand for a variable takes its name, which the generated WGSL shows.
+fn hand_names_back(Function { body, locals, .. }: &mut Function) {
+    visit::statements(body, &mut |stmt| {
+        if let StmtKind::Assign { local, value: Expr { kind: ExprKind::Local(source), .. } } = stmt.kind
+            && locals[source].variable.is_none()
+        {
+            locals[source].variable = locals[local].variable.clone();
+        }
+    });
 }
 
 #[derive(Clone)]

@@ -70,8 +70,15 @@ pub struct OwnWarps {
 pub struct Subgroup {
     /// The thread in each lane.
     pub threads: Vec<Option<u32>>,
-    /// Its ballot of "my thread index is a multiple of 3", lowest word first.
+    /// Its ballot of [`Self::votes`], lowest word first.
     pub ballot: [u32; 4],
+}
+
+impl Subgroup {
+    /// How each thread of the probe votes.
+    pub fn votes(thread: u32) -> bool {
+        thread.is_multiple_of(3)
+    }
 }
 
 /// One launch's threads, regrouped into blocks of each size and timed through WebGPU.

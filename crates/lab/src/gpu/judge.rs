@@ -38,12 +38,14 @@ pub fn judge(evidence: &Evidence<'_>, comparison: &mut LaunchComparison) {
     (comparison.verdict, comparison.reason) = match stop {
         Some(reason) if same_ending => (Verdict::Identical, message!("compare-same-fault", fault = reason.message())),
         Some(StopReason::Assert | StopReason::Trap) if evidence.error.is_none() => {
-            explain(evidence, &Witness::replay(evidence.start), message!("compare-only-gpu-stopped"))
+            explain(evidence, &Witness::replay(evidence.start, evidence.launch), message!("compare-only-gpu-stopped"))
         }
         Some(_) => return,
-        None if on_purpose => {
-            explain(evidence, &Witness::replay(evidence.start), message!("compare-only-simulator-stopped"))
-        }
+        None if on_purpose => explain(
+            evidence,
+            &Witness::replay(evidence.start, evidence.launch),
+            message!("compare-only-simulator-stopped"),
+        ),
         None => match fatal_fault(evidence) {
             Some(fault) => (Verdict::Unspecified, message!("compare-undefined", fault = fault)),
             None => judge_results(evidence, &transcripts, comparison),
@@ -77,7 +79,7 @@ fn judge_results(
     let printed = transcripts.compare(&mut tolerance);
     if first_difference(&comparison.buffers).is_some() || matches!(printed, Agreement::Different(_)) {
         // A second look, now knowing who wrote each value and as what type.
-        witness = Witness::replay(evidence.start);
+        witness = Witness::replay(evidence.start, evidence.launch);
         comparison.buffers = compare_buffers(evidence, &witness, &mut tolerance);
     }
     comparison.worst_error = tolerance.worst();
@@ -110,8 +112,11 @@ fn first_difference(buffers: &[BufferComparison]) -> Option<(Message, Option<u32
 /// A difference is a real one unless this very launch used something that CUDA leaves open.
 fn explain(evidence: &Evidence<'_>, witness: &Witness, difference: Message) -> (Verdict, Message) {
     let left_open = evidence.attempt.outcome.left_open.first().map(|open| open.message());
-    let fault = || evidence.fault.map(|fault| message!("open-fault", fault = fault.message.clone()));
-    match left_open.or_else(|| witness.race()).or_else(fault) {
+    let fault = evidence.fault.and_then(|fault| Some((fault.place.as_ref()?.start.line, fault.message.clone())));
+    if let Some((line, bug)) = witness.bug.clone().or(fault) {
+        return (Verdict::Unspecified, message!("compare-bug", difference = difference, line = line, bug = bug));
+    }
+    match left_open {
         Some(cause) => (Verdict::Unspecified, message!("compare-unspecified", difference = difference, cause = cause)),
         None if evidence.attempt.shader.rounds => {
             (Verdict::Different, message!("compare-different-with-floats", difference = difference))

@@ -1,137 +1,90 @@
-//! Simulates a launch again to learn who wrote each value, and whether threads raced.
+//! Simulates a launch again to learn who wrote each value, and whether the checker finds a bug in it.
 
 use std::collections::HashMap;
 
-use lanelab_engine::{AccessKind, Observer, WarpAccess, WarpId};
-use lanelab_ir::{Access, Address, Scalar, Space, Span, WARP_SIZE, WarpOp};
-use lanelab_message::{Message, message};
+use lanelab_engine::{AccessKind, Observer, Observers, WarpAccess, WarpId};
+use lanelab_inspect::Checker;
+use lanelab_ir::{Address, Scalar, Space, Span, WARP_SIZE};
+use lanelab_message::Message;
 use lanelab_protocol::gpu::Writer;
-use lanelab_sim::{Event, Machine};
+use lanelab_protocol::{DEFAULT_MAX_STEPS, FindingKind};
+use lanelab_sim::{Event, Launch, Machine};
 
 use super::layout::Cell;
 
-/// Words past this many go unwatched, to bound the memory.
-const MOST_WORDS: usize = 1 << 20;
+/// Writes to more places than this go unrecorded, to bound the memory.
+const MOST_PLACES: usize = 1 << 21;
+const WIDEST_ACCESS: u64 = 16;
 
 #[derive(Default)]
 pub struct Witness {
     /// As the launch begins.
     start: Option<Machine>,
-    /// By the word's address, and its block if it is shared.
-    words: HashMap<(u64, u64), History>,
-    barriers: HashMap<u64, u32>,
-    warp_barriers: HashMap<WarpId, u32>,
-    race: Option<[Span; 2]>,
+    /// The last write that began at each address.
+    writes: HashMap<Address, Write>,
+    /// A race, or a misuse of a barrier or a mask: something that leaves the result undefined.
+    pub bug: Option<(u32, Message)>,
 }
 
-/// Two readers are enough: any other thread's write conflicts with at least one.
-#[derive(Default)]
-struct History {
-    write: Option<Touch>,
-    reads: [Option<Touch>; 2],
-}
-
-/// One thread's access to a word.
 #[derive(Clone, Copy)]
-struct Touch {
+struct Write {
     warp: WarpId,
-    lane: u8,
-    /// One bit for each of the word's bytes.
-    bytes: u8,
-    kind: AccessKind,
-    access: Access,
+    lane: u32,
+    size: u32,
     ty: Option<Scalar>,
-    /// How many barriers its block and its warp had passed.
-    barriers: u32,
-    warp_barriers: u32,
     span: Span,
 }
 
-impl Touch {
-    fn same_thread(&self, other: &Self) -> bool {
-        (self.warp, self.lane) == (other.warp, other.lane)
-    }
-
-    /// One of the two must be a write.
-    fn races_with(&self, earlier: &Self) -> bool {
-        let in_step = self.access == Access::Volatile && earlier.access == Access::Volatile;
-        let ordered = self.warp.block == earlier.warp.block && self.barriers != earlier.barriers
-            || self.warp == earlier.warp && (in_step || self.warp_barriers != earlier.warp_barriers);
-        let both_atomic = self.kind == AccessKind::Atomic && earlier.kind == AccessKind::Atomic;
-        self.bytes & earlier.bytes != 0 && !self.same_thread(earlier) && !ordered && !both_atomic
-    }
-}
-
 impl Witness {
-    /// `start` has just announced the launch.
-    pub fn replay(start: &Machine) -> Self {
-        let (mut machine, mut witness) = (start.clone(), Self::default());
-        let mut fuel = lanelab_protocol::DEFAULT_MAX_STEPS;
-        while matches!(machine.run(&mut fuel, Some(&mut witness)), Event::Note(_) | Event::Output { .. }) {}
-        Self { start: Some(start.clone()), ..witness }
-    }
-
-    pub fn race(&self) -> Option<Message> {
-        let sources = &self.start.as_ref()?.module().sources;
-        let [first, second] = self.race?.map(|span| sources.line(span));
-        Some(message!("open-race", first = first, second = second))
+    /// `start` has just announced `launch`.
+    pub fn replay(start: &Machine, launch: &Launch) -> Self {
+        let (mut machine, mut witness, mut checker) = (start.clone(), Self::default(), Checker::new(start));
+        let (mut event, mut fuel) = (Event::LaunchReady(launch.clone()), DEFAULT_MAX_STEPS);
+        checker.notice(&event, &machine);
+        while !matches!(
+            event,
+            Event::LaunchFinished(_) | Event::Paused | Event::InputNeeded | Event::Exited(_) | Event::Fault { .. }
+        ) {
+            event = machine.run(&mut fuel, Some(&mut Observers(&mut [Some(&mut witness), Some(&mut checker)])));
+            checker.notice(&event, &machine);
+        }
+        checker.finish(&machine);
+        let leaves_undefined = [FindingKind::Race, FindingKind::BarrierDivergence, FindingKind::WarpMask];
+        let found = checker.findings().into_iter().find(|finding| leaves_undefined.contains(&finding.kind));
+        let bug = found.map(|found| (start.module().sources.line(found.diagnostic.span), found.diagnostic.message));
+        Self { start: Some(start.clone()), bug, ..witness }
     }
 
     pub fn writer(&self, address: Address) -> Option<Writer> {
-        let (machine, write) = (self.start.as_ref()?, self.last_write(address)?);
+        let (machine, write) = (self.start.as_ref()?, self.write_over(address)?);
         let launch = machine.launch()?;
         Some(Writer {
             block: launch.grid.position(write.warp.block),
-            thread: launch.block.position((write.warp.warp * WARP_SIZE + u32::from(write.lane)).into()),
+            thread: launch.block.position((write.warp.warp * WARP_SIZE + write.lane).into()),
             line: machine.module().sources.line(write.span),
         })
     }
 
-    /// The scalar that was last stored over a byte.
+    /// The scalar that was stored over a byte.
     pub fn stored_cell(&self, address: Address) -> Option<Cell> {
-        let ty = self.last_write(address)?.ty?;
+        let ty = self.write_over(address)?.ty?;
         Some(Cell { offset: address.offset() as u64 & !u64::from(ty.size() - 1), ty })
     }
 
-    fn last_write(&self, address: Address) -> Option<&Touch> {
-        self.words.get(&(address.0 / 4, 0))?.write.as_ref().filter(|write| write.bytes >> (address.0 % 4) & 1 != 0)
-    }
-
-    fn touch(&mut self, key: (u64, u64), touch: Touch) {
-        if self.words.len() >= MOST_WORDS && !self.words.contains_key(&key) {
-            return;
-        }
-        let history = self.words.entry(key).or_default();
-        let reads = history.reads.iter().filter(|_| touch.kind != AccessKind::Read);
-        if let Some(earlier) = reads.chain([&history.write]).flatten().find(|earlier| touch.races_with(earlier)) {
-            self.race.get_or_insert([earlier.span, touch.span]);
-        }
-        match (touch.kind, &mut history.reads) {
-            (AccessKind::Read, [Some(latest), _]) if latest.same_thread(&touch) => *latest = touch,
-            (AccessKind::Read, reads) => *reads = [Some(touch), reads[0]],
-            _ => history.write = Some(touch),
-        }
+    /// The narrowest write that covers a byte. An access is aligned to its size.
+    fn write_over(&self, address: Address) -> Option<&Write> {
+        let starts = (0..=WIDEST_ACCESS.ilog2()).map(|bits| address.0 >> bits << bits);
+        let covering = |start| self.writes.get(&Address(start)).filter(|write| address.0 - start < write.size.into());
+        starts.into_iter().find_map(covering)
     }
 }
 
 impl Observer for Witness {
     fn access(&mut self, access: &WarpAccess<'_>) {
         let &WarpAccess { warp, span, kind, ty, size, .. } = access;
-        let barriers = self.barriers.get(&warp.block).copied().unwrap_or(0);
-        let warp_barriers = self.warp_barriers.get(&warp).copied().unwrap_or(0);
-        for (lane, address) in access.each() {
-            let owner = if address.space() == Some(Space::Shared) { warp.block } else { 0 };
-            let (lane, bytes) = (lane as u8, ((1 << size.min(4)) - 1) << (address.0 % 4));
-            let touch = Touch { warp, lane, bytes, kind, access: access.access, ty, barriers, warp_barriers, span };
-            (0..size.div_ceil(4)).for_each(|word| self.touch((address.0 / 4 + u64::from(word), owner), touch));
+        if kind != AccessKind::Read && self.writes.len() < MOST_PLACES {
+            let visible = access.each().filter(|(_, address)| address.space() != Some(Space::Shared));
+            self.writes.extend(visible.map(|(lane, address)| (address, Write { warp, lane, size, ty, span })));
         }
-    }
-
-    fn barrier_released(&mut self, block: u64) {
-        *self.barriers.entry(block).or_default() += 1;
-    }
-
-    fn collective(&mut self, warp: WarpId, _: Span, op: WarpOp, _: u32, _: u32) {
-        *self.warp_barriers.entry(warp).or_default() += u32::from(op == WarpOp::Sync);
     }
 }

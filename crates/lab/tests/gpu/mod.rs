@@ -128,7 +128,7 @@ fn a_race_excuses_a_difference_and_a_barrier_does_not() {
     };
     let Some(racy) = compare_planted(&kernel(""), 5) else { return };
     assert_eq!(racy.verdict, Verdict::Unspecified);
-    assert!(racy.reason.to_string().contains("lines 2 and 3"), "{}", racy.reason);
+    assert!(racy.reason.to_string().contains("because of a bug on line"), "{}", racy.reason);
     assert_eq!(compare_planted(&kernel("__syncthreads();"), 5).unwrap().verdict, Verdict::Different);
 }
 

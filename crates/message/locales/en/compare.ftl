@@ -19,9 +19,7 @@ compare-written = { $values } It was written by { $thread }, on line { $line }.
 compare-printed = The simulator printed “{ $simulator }” where the GPU printed “{ $gpu }”.
 compare-print-count = The kernel called printf { $simulator } times on the simulator and { $gpu } times on the GPU.
 compare-unfinished = The run ended before the simulator finished this launch.
-
-open-race = has a race: two threads touch the same memory with nothing to order them, on lines { $first } and { $second }
-open-fault = did something whose result CUDA does not define ({ $fault })
+compare-bug = { $difference } CUDA promises no result here, because of a bug on line { $line }. { $bug }
 
 sweep-no-timestamps = This GPU cannot time a kernel through WebGPU.
 sweep-no-launch = The program does not reach that launch.

@@ -19,9 +19,7 @@ compare-written = { $values }它由{ $thread }在第 { $line } 行写入。
 compare-printed = 模拟器打印的是“{ $simulator }”，而 GPU 打印的是“{ $gpu }”。
 compare-print-count = 核函数在模拟器上调用了 { $simulator } 次 printf，在 GPU 上调用了 { $gpu } 次。
 compare-unfinished = 模拟器还没完成这次启动，运行就结束了。
-
-open-race = 存在竞争：两个线程在第 { $first } 行和第 { $second } 行访问同一处内存，而没有任何东西规定它们的先后
-open-fault = 做了 CUDA 未定义结果的事（{ $fault }）
+compare-bug = { $difference }由于第 { $line } 行有错误，CUDA 在这里不保证任何结果。{ $bug }
 
 sweep-no-timestamps = 此 GPU 无法通过 WebGPU 为核函数计时。
 sweep-no-launch = 程序没有运行到那次启动。

@@ -1,11 +1,23 @@
 //! The simulator's results beside the learner's GPU's.
 
+mod asking;
+mod own_warps;
+mod picture;
+mod shader;
+mod sweep;
+
 use std::rc::Rc;
 
 use lanelab_message::message;
+use lanelab_protocol::Project;
 use lanelab_protocol::gpu::{BufferComparison, Comparison, LaunchComparison, Sides, ValueComparison, Verdict};
 use yew::prelude::*;
 
+use self::asking::Disclosure;
+use self::own_warps::OwnWarpsView;
+use self::picture::BufferPicture;
+use self::shader::ShaderView;
+use self::sweep::SweepView;
 use super::device::adapter_name;
 use super::launch::signature;
 use crate::language::use_say;
@@ -18,10 +30,11 @@ const LAUNCHES_PER_PAGE: u64 = 4;
 #[derive(PartialEq, Properties)]
 pub struct GpuViewProps {
     pub comparison: Rc<Comparison>,
+    pub project: Rc<Project>,
 }
 
 #[component]
-pub fn GpuView(GpuViewProps { comparison }: &GpuViewProps) -> Html {
+pub fn GpuView(GpuViewProps { comparison, project }: &GpuViewProps) -> Html {
     let say = use_say();
     let launches = &comparison.launches;
     let worst = launches.iter().enumerate().rev().max_by_key(|(_, launch)| launch.verdict);
@@ -51,7 +64,8 @@ pub fn GpuView(GpuViewProps { comparison }: &GpuViewProps) -> Html {
     html! {
         <Panel {title} class="gpu" {aside}>
             if launches.is_empty() { <p class="soft">{say(message!("view-gpu-no-launch"))}</p> }
-            for index in page.items() { <ComparedLaunch key={index} comparison={comparison.clone()} index={index as usize} /> }
+            for index in page.items() { <ComparedLaunch key={index} comparison={comparison.clone()} project={project.clone()} index={index as usize} /> }
+            <Disclosure summary={say(message!("gpu-own-title"))}><OwnWarpsView /></Disclosure>
         </Panel>
     }
 }
@@ -59,11 +73,12 @@ pub fn GpuView(GpuViewProps { comparison }: &GpuViewProps) -> Html {
 #[derive(PartialEq, Properties)]
 struct ComparedLaunchProps {
     comparison: Rc<Comparison>,
+    project: Rc<Project>,
     index: usize,
 }
 
 #[component]
-fn ComparedLaunch(ComparedLaunchProps { comparison, index }: &ComparedLaunchProps) -> Html {
+fn ComparedLaunch(ComparedLaunchProps { comparison, project, index }: &ComparedLaunchProps) -> Html {
     let say = use_say();
     let LaunchComparison { kernel, grid, block, verdict, reason, line, shader, printed, buffers, .. } =
         &comparison.launches[*index];
@@ -87,7 +102,12 @@ fn ComparedLaunch(ComparedLaunchProps { comparison, index }: &ComparedLaunchProp
             }
             if let Some(shader) = shader {
                 if shader.emulates_warps { <p class="soft">{say(message!("view-gpu-emulated"))}</p> }
-                <details><summary>{say(message!("view-gpu-shader"))}</summary><pre tabindex="0">{&shader.code}</pre></details>
+                <Disclosure summary={say(message!("view-gpu-shader"))}>
+                    <ShaderView listing={shader.clone()} source={project.source().to_owned()} />
+                </Disclosure>
+                <Disclosure summary={say(message!("gpu-sweep-title"))}>
+                    <SweepView project={project.clone()} launch={*index} />
+                </Disclosure>
             }
         </div>
     }
@@ -127,6 +147,9 @@ fn ComparedBuffer(ComparedBufferProps { buffer, has_masks }: &ComparedBufferProp
     html! {
         <div class="compared-buffer">
             <p><code>{&buffer.name}</code>{" "}<span class="soft">{say(summary)}</span></p>
+            if buffer.differing > 0 || buffer.length > buffer.values.len() as u64 {
+                <BufferPicture parts={buffer.picture.clone()} length={buffer.length} />
+            }
             <div class="scrolls" tabindex="0">
                 <table>
                     <thead><tr>

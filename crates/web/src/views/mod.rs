@@ -45,7 +45,7 @@ pub fn Results(ResultsProps { run, is_current, views, tools, onmark, onjump }: &
             if !is_current { <Notice><p>{say(message!("view-outdated"))}</p></Notice> }
             <Status run={run.clone()} {onjump} />
             if let Some(report) = run.report() { <Rejections report={report.clone()} /> }
-            if let Some(comparison) = &run.comparison { <GpuView comparison={comparison.clone()} /> }
+            if let Some(comparison) = &run.comparison { <GpuView comparison={comparison.clone()} project={run.project.clone()} /> }
             <OutputView output={run.output().clone()} ending={run.report().map(|report| report.ending)} />
             if let Some(report) = run.report() {
                 <Launches report={report.clone()} views={views.clone()} {main_file} {onmark}

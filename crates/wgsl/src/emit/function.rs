@@ -173,11 +173,11 @@ impl<'a> FunctionWriter<'a> {
     pub fn assign(&mut self, local: LocalId, value: Code) {
         let mentions = self.mentions_of(local);
         let is_first = !self.locals.contains_key(&local);
-        let line = if self.everyone_runs {
+        let line = if is_first && self.mentions_in_scope.get(&local) == Some(&mentions) {
+            format!("{} {} = {value};", if mentions.writes == 1 { "let" } else { "var" }, self.name_local(local))
+        } else if self.everyone_runs {
             let name = self.local(local);
             format!("{name} = {};", Code::select(Code::atom("is_active()"), value, name.clone()))
-        } else if is_first && self.mentions_in_scope.get(&local) == Some(&mentions) {
-            format!("{} {} = {value};", if mentions.writes == 1 { "let" } else { "var" }, self.name_local(local))
         } else {
             format!("{} = {value};", self.local(local))
         };

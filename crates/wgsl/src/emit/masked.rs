@@ -2,6 +2,7 @@
 
 use lanelab_ir::{Expr, Stmt, StmtKind};
 
+use super::code::Code;
 use super::function::FunctionWriter;
 use crate::analysis::{Exit, early_exits, exits};
 
@@ -19,15 +20,20 @@ impl FunctionWriter<'_> {
     fn masked_body(&mut self, body: &[Stmt]) {
         let (program, rank) = (self.context.program, self.routine.rank);
         let is_collective = |stmt: &Stmt| program.effects(rank, stmt).collective;
-        let line = self.out.lines.source;
-        for stretch in body.chunk_by(|a, b| !is_collective(a) && !is_collective(b) && exits(a).is_empty()) {
-            self.at(stretch[0].span);
-            match stretch {
-                [stmt] if is_collective(stmt) => self.masked_stmt(stmt),
-                _ => self.for_active_threads(stretch),
+        let stands_alone = |stmt: &Stmt| is_collective(stmt) || conditional_exit(stmt).is_some();
+        self.in_scope(body, |this| {
+            for stretch in body.chunk_by(|a, b| !stands_alone(a) && !stands_alone(b) && exits(a).is_empty()) {
+                this.at(stretch[0].span);
+                match (stretch, conditional_exit(&stretch[0])) {
+                    (_, Some((condition, exit))) => {
+                        let call = Code::call("skip_if", [this.expr(condition), this.rejoins[&exit].clone()]);
+                        this.out.lines.line(format_args!("{call};"));
+                    }
+                    ([stmt], _) if is_collective(stmt) => this.masked_stmt(stmt),
+                    _ => this.for_active_threads(stretch),
+                }
             }
-        }
-        self.out.lines.source = line;
+        });
     }
 
     fn for_active_threads(&mut self, stretch: &[Stmt]) {
@@ -77,5 +83,15 @@ impl FunctionWriter<'_> {
         if let Some(place) = self.rejoins.remove(&exit) {
             self.out.lines.line(format_args!("rejoin({place});"));
         }
+    }
+}
+
+/// `if (condition) break;` or `if (condition) return;`
+fn conditional_exit(stmt: &Stmt) -> Option<(&Expr, Exit)> {
+    let StmtKind::If { condition, then, otherwise, .. } = &stmt.kind else { return None };
+    match (then.as_slice(), otherwise.as_slice()) {
+        ([Stmt { kind: StmtKind::Break(label), .. }], []) => Some((condition, Exit::Break(*label))),
+        ([Stmt { kind: StmtKind::Return(None), .. }], []) => Some((condition, Exit::Return)),
+        _ => None,
     }
 }

@@ -23,9 +23,13 @@ pub struct Scope {
 
 impl FunctionWriter<'_> {
     pub fn body(&mut self, body: &[Stmt]) {
+        self.in_scope(body, |this| body.iter().for_each(|stmt| this.stmt(stmt)));
+    }
+
+    pub fn in_scope(&mut self, body: &[Stmt], write: impl FnOnce(&mut Self)) {
         let outer = std::mem::replace(&mut self.mentions_in_scope, mentions(body));
         let line = self.out.lines.source;
-        body.iter().for_each(|stmt| self.stmt(stmt));
+        write(self);
         self.out.lines.source = line;
         self.mentions_in_scope = outer;
     }

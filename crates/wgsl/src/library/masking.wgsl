@@ -12,10 +12,14 @@ fn skip_to(place: u32) {
     masked_until = place;
 }
 
-fn begin_if(condition: bool, place: u32) {
-    if is_active() && !condition {
-        masked_until = place;
+fn skip_if(condition: bool, place: u32) {
+    if is_active() && condition {
+        skip_to(place);
     }
+}
+
+fn begin_if(condition: bool, place: u32) {
+    skip_if(!condition, place);
 }
 
 fn begin_else(place: u32) {

@@ -1,0 +1,61 @@
+// Every recorded program on Chromium's WebGPU, which checks the uniformity of barriers where naga does not.
+
+import { readdirSync } from "node:fs";
+import type { Page } from "@playwright/test";
+import { expect, readRepository, test } from "./lab";
+
+interface Launch {
+  kernel: string;
+  verdict: string;
+  reason: { id: string };
+}
+
+const ORACLE_FOLDERS = ["basics", "cpp", "homework", "memory", "runtime", "warp"];
+
+/** What WebGPU cannot do, or cannot within the test adapter's limits. `docs/gpu.md` explains each. */
+const SKIPPED: Record<string, string> = {
+  "cas_loops.cu": "gpu-stop-wide-atomic",
+  "dynamic_parallelism.cu": "gpu-stop-nested-launch",
+  "every_atomic.cu": "gpu-stop-wide-atomic",
+  "lane_spin_lock.cu": "gpu-stop-spin-wait",
+  "new_delete_unique_ptr.cu": "gpu-stop-device-heap",
+  "occupancy.cu": "gpu-too-much-shared",
+  "recursion_local_arrays.cu": "gpu-stop-recursion",
+  "reduce_1024.cu": "gpu-block-too-large",
+};
+
+function programsIn(folder: string): string[] {
+  return readdirSync(new URL(`../../${folder}`, import.meta.url)).filter((name) => name.endsWith(".cu"));
+}
+
+/** Asks the page's own worker directly: typing each program into the editor would only take longer. */
+async function compare(page: Page, name: string, text: string): Promise<Launch[]> {
+  const request = { Gpu: { Compare: { project: { files: [{ name, text }] }, max_steps: null } } };
+  return page.evaluate((json) => {
+    const worker = new Worker(document.getElementById("worker-script")?.getAttribute("href") ?? "", { type: "module" });
+    return new Promise<Launch[]>((resolve, reject) => {
+      worker.onerror = (error) => reject(new Error(error.message));
+      worker.onmessage = ({ data }: MessageEvent<string>) => {
+        const reply = JSON.parse(data);
+        if (reply === null) worker.postMessage(json);
+        if (reply?.Gpu) resolve(reply.Gpu.Compared.launches);
+      };
+    }).finally(() => worker.terminate());
+  }, JSON.stringify(request));
+}
+
+for (const folder of ["tests/gpu", ...ORACLE_FOLDERS.map((name) => `tests/oracle/programs/${name}`)]) {
+  test(`the programs in ${folder} agree with the simulator`, async ({ lab }) => {
+    test.slow();
+    await lab.open("#/devices");
+    const agreeing = folder === "tests/gpu" ? ["identical"] : ["identical", "close", "unspecified"];
+    for (const name of programsIn(folder)) {
+      const source = readRepository(`${folder}/${name}`);
+      const launches = await compare(lab.page, name, source);
+      const others = launches.filter((launch) => !agreeing.includes(launch.verdict));
+      const reasons = [...new Set(others.map((launch) => launch.reason.id))];
+      expect.soft(reasons, `${name}: ${JSON.stringify(others[0])}`).toEqual(name in SKIPPED ? [SKIPPED[name]] : []);
+      if (source.includes("<<<")) expect.soft(launches, name).not.toHaveLength(0);
+    }
+  });
+}
