@@ -33,14 +33,22 @@ impl Gpu {
         Ok(pipeline)
     }
 
+    /// Natively wgpu would give every loop a counter of its own, which keeps drivers from unrolling any.
+    #[expect(unsafe_code)]
+    fn parse(&self, code: &str) -> wgpu::ShaderModule {
+        let descriptor = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(code.into()) };
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+        // SAFETY: this needs every loop to end, and the translator bounds each one that it writes.
+        // Every other check, those of bounds included, stays on.
+        unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
+    }
+
     pub(crate) async fn compile(
         &self,
         code: &str,
         layout: Option<&wgpu::BindGroupLayout>,
     ) -> Result<wgpu::ComputePipeline, Error> {
-        let source = wgpu::ShaderSource::Wgsl(code.into());
-        let parse = || self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let (module, error) = self.watched(parse).await?;
+        let (module, error) = self.watched(|| self.parse(code)).await?;
         if let Some(error) = error {
             let mut messages = module.get_compilation_info().await.messages.into_iter();
             let complaint = messages.find(|found| found.message_type == wgpu::CompilationMessageType::Error);

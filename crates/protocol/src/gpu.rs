@@ -88,6 +88,7 @@ pub struct Sweep {
     pub threads: u64,
     /// Whether a CPU stands in for the GPU.
     pub software: bool,
+    /// Only the launch's own size, if it has barriers, shared memory or more than one dimension.
     pub points: Vec<SweepPoint>,
 }
 

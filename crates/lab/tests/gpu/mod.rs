@@ -93,8 +93,8 @@ fn floats_are_close_only_within_the_bound() {
 fn a_planted_difference_in_what_is_printed_is_reported() {
     let kernel = |format| {
         format!(
-            "__global__ void kernel(float *out) {{ float x = out[37] + 1; __syncthreads();
-             if (blockIdx.x == 0 && threadIdx.x == 0) {{ out[37] = 0; printf({format}); }} }}"
+            "__global__ void kernel(float *out) {{
+             if (blockIdx.x == 0 && threadIdx.x == 0) {{ float x = out[37] + 1; out[37] = 0; printf({format}); }} }}"
         )
     };
     let verdict = |format, planted: f32| Some(compare_planted(&kernel(format), planted.to_bits())?.verdict);
@@ -152,6 +152,16 @@ fn what_cannot_run_is_skipped_with_its_reason_and_line() {
 }
 
 #[test]
+fn a_stray_access_to_any_memory_is_noticed() {
+    for (array, index) in [("int *a = out", 256), ("__shared__ int a[8]", 8), ("int a[8]", 8), ("int *a = out", -1)] {
+        let kernel =
+            format!("__global__ void kernel(int *out) {{ {array}; a[out[0] + {index}] = 1; out[1] = a[out[2]]; }}");
+        let Some(launch) = compare(&kernel, "1, 1") else { return };
+        assert_eq!((launch.verdict, &*launch.reason.id), (Verdict::Skipped, "gpu-stop-bad-address"), "{array}");
+    }
+}
+
+#[test]
 fn an_endless_kernel_is_an_error_and_changes_nothing() {
     for inside in ["", "__syncthreads();", "if (threadIdx.x < 8) __syncwarp(0xff);"] {
         let kernel = format!("__global__ void kernel(int *out) {{ for (;;) {{ out[threadIdx.x]++; {inside} }} }}");
@@ -200,7 +210,7 @@ fn a_shader_keeps_the_sources_names_and_lines() {
 }
 
 #[test]
-fn a_sweep_times_each_block_size_and_refuses_a_kernel_that_depends_on_its_block() {
+fn a_sweep_times_each_block_size_unless_the_kernel_depends_on_its_block() {
     let Some(runner) = runner().filter(|runner| runner.adapter().timestamps) else { return };
     let sweep = |body: &str| {
         let project = Project::new(launching(&format!("__global__ void kernel(int *out) {{ {body} }}"), "1, 256"));
@@ -215,5 +225,5 @@ fn a_sweep_times_each_block_size_and_refuses_a_kernel_that_depends_on_its_block(
     let repeats: Vec<_> = points.iter().map(|point| point.microseconds.as_ref().map_or(0, Vec::len)).collect();
     // With no guard, blocks larger than the buffer run off its end.
     assert_eq!(repeats, [9, 9, 9, 9, 0, 0], "on {}", runner.adapter().name);
-    assert_eq!(sweep("__syncthreads();").unwrap_err().id, "sweep-fixed-shape");
+    assert_eq!(sweep("__syncthreads();").unwrap().points.len(), 1);
 }

@@ -23,7 +23,6 @@ compare-bug = { $difference } CUDA promises no result here, because of a bug on 
 
 sweep-no-timestamps = This GPU cannot time a kernel through WebGPU.
 sweep-no-launch = The program does not reach that launch.
-sweep-fixed-shape = Only a one-dimensional launch with no barrier or shared memory can be regrouped into other block sizes.
 sweep-block-too-large = This GPU runs at most { $limit } threads together.
 
 cli-compare-adapter = GPU: { $name } ({ $api })

@@ -28,3 +28,4 @@ gpu-sweep-block = Block size
 gpu-sweep-time = Time of one launch, in µs
 gpu-sweep-median = Median
 gpu-sweep-spread = Fastest to slowest repeat
+gpu-sweep-fixed-shape = Only a one-dimensional launch with no barrier or shared memory can be regrouped into other block sizes.

@@ -23,7 +23,6 @@ compare-bug = { $difference }由于第 { $line } 行有错误，CUDA 在这里�
 
 sweep-no-timestamps = 此 GPU 无法通过 WebGPU 为核函数计时。
 sweep-no-launch = 程序没有运行到那次启动。
-sweep-fixed-shape = 只有不含屏障和共享内存的一维启动才能改用其他线程块大小。
 sweep-block-too-large = 此 GPU 最多能让 { $limit } 个线程一起运行。
 
 cli-compare-adapter = GPU：{ $name }（{ $api }）

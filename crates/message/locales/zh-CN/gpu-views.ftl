@@ -25,3 +25,4 @@ gpu-sweep-block = 线程块大小
 gpu-sweep-time = 一次启动的时间（微秒）
 gpu-sweep-median = 中位数
 gpu-sweep-spread = 最快到最慢的一次
+gpu-sweep-fixed-shape = 只有不含屏障和共享内存的一维启动才能改用其他线程块大小。

@@ -1,6 +1,7 @@
 //! What has to be known about a kernel before any of it can be written.
 
 mod exits;
+mod loops;
 mod prepare;
 mod spaces;
 mod uniformity;
@@ -17,6 +18,7 @@ use lanelab_ir::{
 use lanelab_optimize::Optimizer;
 
 pub use self::exits::{Exit, early_exits, exits};
+pub use self::loops::LoopParts;
 pub use self::spaces::{Instance, InstanceKey, Pointers, Spaces};
 pub use self::uniformity::stays_converged;
 pub use self::waiting::only_waits;

@@ -52,7 +52,14 @@ pub fn mentions(body: &[Stmt]) -> BTreeMap<LocalId, Mentions> {
 
 /// The bits of an expression that reads nothing.
 pub fn constant(expr: &Expr) -> Option<u64> {
+    evaluate(expr, None)
+}
+
+/// The bits of an expression that reads nothing but the `known` local.
+pub fn evaluate(expr: &Expr, known: Option<(LocalId, u64)>) -> Option<u64> {
+    let constant = |operand: &Expr| evaluate(operand, known);
     match &expr.kind {
+        ExprKind::Local(local) => known.filter(|(known, _)| known == local).map(|(_, bits)| bits),
         ExprKind::Const(bits) => Some(*bits),
         ExprKind::FunctionAddress(function) => Some(Address::of_function(*function).0),
         ExprKind::Unary(op, a) => Some(eval::unary(*op, expr.ty, constant(a)?)),

@@ -9,6 +9,8 @@ use lanelab_ir::Scalar;
 pub struct Code {
     text: String,
     binding: Binding,
+    /// For `a + b` and its kin, `a` and `+= b`.
+    compound: Option<(String, String)>,
 }
 
 /// From tightest to loosest. WGSL gives bitwise operators no precedence, so their operands are all but atoms.
@@ -24,7 +26,7 @@ enum Binding {
 
 impl Code {
     pub fn atom(text: impl Into<String>) -> Self {
-        Self { text: text.into(), binding: Binding::Atom }
+        Self { text: text.into(), binding: Binding::Atom, compound: None }
     }
 
     pub fn call(function: impl Display, args: impl IntoIterator<Item = Self>) -> Self {
@@ -50,7 +52,11 @@ impl Code {
     pub fn prefixed(self, operator: char) -> Self {
         match self.text.strip_prefix('!') {
             Some(plain) if operator == '!' && self.binding == Binding::Prefix => Self::atom(plain),
-            _ => Self { text: format!("{operator}{}", self.within(Binding::Atom)), binding: Binding::Prefix },
+            _ => Self {
+                text: format!("{operator}{}", self.within(Binding::Atom)),
+                binding: Binding::Prefix,
+                compound: None,
+            },
         }
     }
 
@@ -62,7 +68,9 @@ impl Code {
             "&&" | "||" => (Binding::Bitwise, Binding::Comparison, Binding::Comparison),
             _ => (Binding::Bitwise, Binding::Prefix, Binding::Prefix),
         };
-        Self { text: format!("{} {operator} {}", self.within(left_limit), right.within(right_limit)), binding }
+        let text = format!("{} {operator} {}", self.within(left_limit), right.within(right_limit));
+        let can_assign = binding != Binding::Comparison && !matches!(operator, "&&" | "||");
+        Self { text, binding, compound: can_assign.then(|| (self.text, format!("{operator}= {right}"))) }
     }
 
     /// `condition ? then : otherwise`, with both evaluated.
@@ -86,7 +94,7 @@ impl Code {
             Scalar::F64 => format!("F64({halves} /* {:?} */)", f64::from_bits(bits)),
             Scalar::I64 | Scalar::U64 | Scalar::Ptr => format!("{}({halves})", type_name(ty)),
         };
-        Self { binding: if text.starts_with('-') { Binding::Prefix } else { Binding::Atom }, text }
+        Self { binding: if text.starts_with('-') { Binding::Prefix } else { Binding::Atom }, text, compound: None }
     }
 
     pub fn number(value: u32) -> Self {
@@ -110,6 +118,14 @@ impl Code {
             name @ ("bool" | "i32") => self.through(name),
             "f32" => self.through("bitcast<f32>"),
             _ => self,
+        }
+    }
+
+    /// `name = self`, as `name += …` where that says the same.
+    pub fn assigned_to(self, name: &Self) -> String {
+        match self.compound {
+            Some((left, rest)) if left == name.text => format!("{name} {rest}"),
+            _ => format!("{name} = {}", self.text),
         }
     }
 

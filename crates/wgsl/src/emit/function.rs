@@ -169,19 +169,23 @@ impl<'a> FunctionWriter<'a> {
         Code::atom(name)
     }
 
-    /// Declares the local here if this is its first mention and all the others are in scope.
     pub fn assign(&mut self, local: LocalId, value: Code) {
+        let assignment = self.assignment(local, value);
+        self.out.lines.line(format_args!("{assignment};"));
+    }
+
+    /// Declares the local too, if this is its first mention and all the others are in scope.
+    pub fn assignment(&mut self, local: LocalId, value: Code) -> String {
         let mentions = self.mentions_of(local);
         let is_first = !self.locals.contains_key(&local);
-        let line = if is_first && self.mentions_in_scope.get(&local) == Some(&mentions) {
-            format!("{} {} = {value};", if mentions.writes == 1 { "let" } else { "var" }, self.name_local(local))
+        if is_first && self.mentions_in_scope.get(&local) == Some(&mentions) {
+            format!("{} {} = {value}", if mentions.writes == 1 { "let" } else { "var" }, self.name_local(local))
         } else if self.everyone_runs {
             let name = self.local(local);
-            format!("{name} = {};", Code::select(Code::atom("is_active()"), value, name.clone()))
+            format!("{name} = {}", Code::select(Code::atom("is_active()"), value, name.clone()))
         } else {
-            format!("{} = {value};", self.local(local))
-        };
-        self.out.lines.line(line);
+            value.assigned_to(&self.local(local))
+        }
     }
 
     pub fn spaces(&self, pointer: &Expr) -> Spaces {

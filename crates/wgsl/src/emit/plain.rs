@@ -10,7 +10,7 @@ use lanelab_ir::{Expr, Label, Scalar, Stmt, StmtKind};
 use super::code::Code;
 use super::function::FunctionWriter;
 use crate::StopReason;
-use crate::analysis::{Exit, early_exits, mentions, only_waits};
+use crate::analysis::{Exit, LoopParts, early_exits, mentions, only_waits};
 
 /// A WGSL statement that `break` leaves.
 pub struct Scope {
@@ -23,7 +23,19 @@ pub struct Scope {
 
 impl FunctionWriter<'_> {
     pub fn body(&mut self, body: &[Stmt]) {
-        self.in_scope(body, |this| body.iter().for_each(|stmt| this.stmt(stmt)));
+        self.in_scope(body, |this| {
+            let mut rest = body;
+            while let Some(stmt) = rest.split_off_first() {
+                match rest.first().and_then(|next| for_loop(stmt, next)) {
+                    Some((label, parts)) => {
+                        this.at(rest[0].span);
+                        this.repeat(&rest[0], label, &parts, Some(stmt));
+                        rest = &rest[1..];
+                    }
+                    None => this.stmt(stmt),
+                }
+            }
+        });
     }
 
     pub fn in_scope(&mut self, body: &[Stmt], write: impl FnOnce(&mut Self)) {
@@ -52,7 +64,7 @@ impl FunctionWriter<'_> {
             }
             StmtKind::Block { body, .. } => self.body(body),
             StmtKind::Loop { body, .. } if only_waits(body) => self.stop(StopReason::SpinWait, stmt.span),
-            StmtKind::Loop { label, body } => self.repeat(stmt, *label, body),
+            StmtKind::Loop { label, body } => self.repeat(stmt, *label, &LoopParts::new(*label, body), None),
             StmtKind::Break(label) => self.exit(Exit::Break(*label)),
             StmtKind::Return(value) => self.finish(value.as_ref()),
         }
@@ -80,32 +92,44 @@ impl FunctionWriter<'_> {
         });
     }
 
-    fn repeat(&mut self, stmt: &Stmt, label: Label, body: &[Stmt]) {
+    /// `start` is the statement before the loop, if that sets the local which the loop steps.
+    fn repeat(&mut self, stmt: &Stmt, label: Label, parts: &LoopParts<'_>, start: Option<&Stmt>) {
         let together = self.context.program.effects(self.routine.rank, stmt).collective;
         let line = self.blame(stmt.span);
+        let first_value = start.and_then(|start| start.operands().pop());
+        let rounds = first_value.and_then(|value| parts.counted_rounds(value));
+        if let Some(rounds) = rounds {
+            self.out.lines.line(format_args!("count_rounds({rounds}u);"));
+        }
         self.breakable(Some(label), |this| {
-            let test = this.loop_test(label, body);
-            let rest = &body[usize::from(test.is_some())..];
-            let bound = (!together).then(|| line.clone().through("in_time"));
-            match test.into_iter().chain(bound).reduce(|test, bound| test.infix("&&", bound)) {
-                Some(condition) => this.out.lines.open(format_args!("while {condition}")),
-                None => this.out.lines.open("loop"),
-            }
-            if together {
+            let scope: Vec<_> = start.into_iter().chain([stmt]).cloned().collect();
+            this.in_scope(&scope, |this| {
+                let bound = (rounds.is_none() && !together).then(|| line.clone().through("in_time"));
+                let head = this.loop_head(parts, first_value, bound);
+                this.out.lines.open(head);
+            });
+            if rounds.is_none() && together {
                 this.bound_block_loop(&line);
             }
-            this.loop_round(stmt, |this| this.body(rest));
+            this.loop_round(stmt, |this| this.body(parts.body));
             this.out.lines.close();
         });
     }
 
-    /// The condition of a loop that starts with its test.
-    fn loop_test(&mut self, label: Label, body: &[Stmt]) -> Option<Code> {
-        let StmtKind::If { condition, then, otherwise, .. } = &body.first()?.kind else { return None };
-        match (then.as_slice(), otherwise.as_slice()) {
-            ([only], []) if only.kind == StmtKind::Break(label) => Some(self.negated(condition)),
-            ([], [only]) if only.kind == StmtKind::Break(label) => Some(self.expr(condition)),
-            _ => None,
+    fn loop_head(&mut self, parts: &LoopParts<'_>, first_value: Option<&Expr>, bound: Option<Code>) -> String {
+        let assignment = |this: &mut Self, (local, value)| {
+            let value = this.expr(value);
+            this.assignment(local, value)
+        };
+        let start = parts.step.zip(first_value).map(|((counter, _), value)| assignment(self, (counter, value)));
+        let test = parts.test.map(|(test, ends_on)| if ends_on { self.negated(test) } else { self.expr(test) });
+        let condition = test.into_iter().chain(bound).reduce(|test, bound| test.infix("&&", bound));
+        match (condition, parts.step) {
+            (None, _) => "loop".to_owned(),
+            (Some(condition), None) => format!("while {condition}"),
+            (Some(condition), Some(step)) => {
+                format!("for ({}; {condition}; {})", start.unwrap_or_default(), assignment(self, step))
+            }
         }
     }
 
@@ -159,4 +183,13 @@ impl FunctionWriter<'_> {
         }
         self.out.lines.line("break;");
     }
+}
+
+/// If `start` sets the counter of the loop `next`, that loop.
+fn for_loop<'a>(start: &Stmt, next: &'a Stmt) -> Option<(Label, LoopParts<'a>)> {
+    let (StmtKind::Assign { local, .. }, StmtKind::Loop { label, body }) = (&start.kind, &next.kind) else {
+        return None;
+    };
+    let parts = LoopParts::new(*label, body);
+    (parts.step?.0 == *local && !only_waits(body)).then_some((*label, parts))
 }

@@ -15,13 +15,14 @@ fn write_bits_$space(word: u32, mask: u32, bits: u32) {
 // WGSL's compare-exchange may fail for no reason; CUDA's may not.
 fn atomic_cas_$space(p: Ptr, expected: u32, value: u32) -> u32 {
     let word = $space_word(p, 4u);
-    loop {
+    var old = expected;
+    var done = false;
+    while !done {
         let attempt = atomicCompareExchangeWeak(&$space_memory[word], expected, value);
-        if attempt.exchanged || attempt.old_value != expected {
-            return attempt.old_value;
-        }
+        old = attempt.old_value;
+        done = attempt.exchanged || old != expected;
     }
-    return expected;
+    return old;
 }
 
 // An atomic operation that WGSL lacks.

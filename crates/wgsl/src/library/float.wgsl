@@ -34,7 +34,10 @@ fn f32_from_i64(a: I64) -> f32 {
 fn div_f32(a: f32, b: f32) -> f32 {
     let quotient = a / b;
     let corrected = quotient + fma(-quotient, b, a) / b;
-    return select(quotient, corrected, is_finite_f32(corrected) && quotient != 0.0);
+    // A driver may take x / x to be 1.
+    let undefined = ((bitcast<u32>(a) | bitcast<u32>(b)) << 1u) == 0u || !(is_finite_f32(a) || is_finite_f32(b));
+    let best = select(quotient, corrected, is_finite_f32(corrected) && quotient != 0.0);
+    return select(best, f32_from_bits(0x7fffffffu), undefined);
 }
 
 fn fast_divide_f32(a: f32, b: f32) -> f32 {

@@ -48,7 +48,7 @@ fn any_thread_active(line: u32) -> bool {
     workgroupBarrier();
     if thread_rank % WORKGROUP_SIZE == 0u {
         // A round of the whole block costs as much as many of one thread.
-        loop_rounds |= 63u;
+        count_rounds(63u);
         block_repeats = u32(atomicExchange(&someone_active, 0u) != 0u && in_time(line));
     }
     return workgroupUniformLoad(&block_repeats) != 0u;
@@ -57,7 +57,7 @@ fn any_thread_active(line: u32) -> bool {
 // The bound of a loop that the whole block repeats together, asked every 256 rounds.
 fn block_in_time(line: u32) -> bool {
     if thread_rank % WORKGROUP_SIZE == 0u {
-        loop_rounds += 256u * 32u;
+        count_rounds(256u * 32u);
         block_repeats = u32(may_continue(line));
     }
     return workgroupUniformLoad(&block_repeats) != 0u;

@@ -21,25 +21,30 @@ struct Allocation {
 
 @group(0) @binding(2) var<storage, read> allocation_table: array<Allocation>;
 
-// The word that holds an access, which must be aligned and within `bytes`.
-fn checked_word(p: Ptr, size: u32, bytes: u32) -> u32 {
-    let offset = p.x - ORIGIN;
-    let inside = (offset < max(bytes + 1u, size) - size) & (offset % size == 0u);
-    strayed |= !inside & is_active();
-    return select(0u, offset / 4u, inside);
-}
-
+// The word that holds an access. One that strays gets the first of its allocation.
 fn global_word(p: Ptr, size: u32) -> u32 {
     let allocation = allocation_table[p.y & launch.table_mask];
-    return allocation.first_word + checked_word(p, size, select(0u, allocation.bytes, allocation.name == p.y));
+    let offset = p.x - ORIGIN;
+    let inside = (allocation.name == p.y) & ((offset | (size - 1u)) < allocation.bytes) & (offset % size == 0u);
+    strayed |= !inside & is_active();
+    return allocation.first_word + select(0u, offset / 4u, inside);
 }
 
+// The last byte of an access, or a byte past any memory if it is misaligned.
+fn last_byte(p: Ptr, size: u32) -> u32 {
+    let offset = p.x - ORIGIN;
+    return select(0u, select(0xffffffffu, offset | (size - 1u), offset % size == 0u), is_active());
+}
+
+// WGSL keeps an index that is too large inside its array.
 fn shared_word(p: Ptr, size: u32) -> u32 {
-    return checked_word(p, size, SHARED_BYTES);
+    furthest_bytes.x = max(furthest_bytes.x, last_byte(p, size));
+    return (p.x - ORIGIN) / 4u;
 }
 
 fn local_word(p: Ptr, size: u32) -> u32 {
-    return checked_word(p, size, LOCAL_BYTES);
+    furthest_bytes.y = max(furthest_bytes.y, last_byte(p, size));
+    return (p.x - ORIGIN) / 4u;
 }
 
 // For a pointer that may lead into several spaces, the top two bits say which.

@@ -29,8 +29,11 @@ var<private> thread_rank: u32;
 // Why this thread could not go on: a line and a reason, or 0.
 var<private> stop_code: u32;
 
-// Whether this thread used an address outside every allocation.
+// Whether this thread used an address that is misaligned or outside every allocation.
 var<private> strayed: bool;
+
+// The furthest bytes of shared and of local memory that it used. Comparing these once is cheaper than at each access.
+var<private> furthest_bytes: vec2<u32>;
 
 var<private> left_open: u32;
 
@@ -60,7 +63,7 @@ fn stop_launch(reason: u32, line: u32) {
 }
 
 fn report_stop() {
-    if strayed && stop_code == 0u {
+    if (strayed || any(furthest_bytes >= vec2(SHARED_BYTES, LOCAL_BYTES))) && stop_code == 0u {
         stop_code = STOP_BAD_ADDRESS;
     }
     if stop_code != 0u && atomicLoad(&kernel_report.stop) == 0u {
@@ -86,6 +89,12 @@ fn unsupported_value(reason: u32, line: u32) -> f32 {
 
 var<private> loop_rounds: u32;
 
+var<private> next_check = 1024u;
+
+fn count_rounds(rounds: u32) {
+    loop_rounds += rounds;
+}
+
 // Whether the launch may go on, which it may not once any thread has stopped.
 fn may_continue(line: u32) -> bool {
     if loop_rounds >= launch.loop_budget && stop_code == 0u {
@@ -97,11 +106,11 @@ fn may_continue(line: u32) -> bool {
 
 // Bounds every loop, so that an endless kernel cannot freeze the desktop.
 fn in_time(line: u32) -> bool {
-    if loop_rounds % 1024u == 1023u && !may_continue(line) {
-        return false;
+    count_rounds(1u);
+    if loop_rounds >= next_check && may_continue(line) {
+        next_check = loop_rounds + 1024u;
     }
-    loop_rounds += 1u;
-    return true;
+    return loop_rounds < next_check;
 }
 
 // llvmpipe silently ends every loop once a thread has made 65,535 rounds in all. This loop notices.
@@ -120,7 +129,7 @@ fn at_run_time(value: u32) -> u32 {
     return value;
 }
 
-// A CUDA-style clock that only counts its own readings.
+// A clock that only counts its own readings.
 var<private> clock_ticks: u32;
 
 fn read_clock() -> I64 {

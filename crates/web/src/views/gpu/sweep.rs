@@ -39,6 +39,7 @@ pub fn SweepView(SweepViewProps { project, launch }: &SweepViewProps) -> Html {
         html! {
             <div class="sweep stack">
                 <p class="soft">{say(message!("gpu-sweep-about", threads = *threads))}</p>
+                if points.len() == 1 { <Notice><p>{say(message!("gpu-sweep-fixed-shape"))}</p></Notice> }
                 if *software { <Notice tone={Tone::Warning}><p>{say(message!("gpu-sweep-software"))}</p></Notice> }
                 if *threads < TELLING_THREADS { <Notice><p>{say(message!("gpu-sweep-small"))}</p></Notice> }
                 <table>
