@@ -56,6 +56,10 @@ impl<'a> Checker<'a> {
             }
             _ if to.is_compound() => self.aggregate(to, items, span),
             _ if items.len() == 1 && explicitness == Explicitness::Implicit => self.copy_init(to, items.remove(0)),
+            // `Color{1}` needs no cast.
+            _ if items.len() == 1 && to.is_enum() && !items[0].ty.is_enum() => {
+                Ok(self.integer_operand(items.remove(0))?.convert(to))
+            }
             _ => self.direct_init(to, items, span),
         }
     }

@@ -1,6 +1,6 @@
 //! Inline PTX. lanelab knows only the moves that read a special register.
 
-use lanelab_ir::{Register, Span};
+use lanelab_ir::{BinaryOp, Register, Span, UnaryOp};
 use lanelab_message::message;
 use lanelab_syntax::ast;
 
@@ -14,24 +14,37 @@ impl<'a> Checker<'a> {
         let instructions = written.template.split(';').map(|text| text.trim_matches([' ', '\t', '\n', '{', '}']));
         let mut moves = Vec::new();
         for instruction in instructions.filter(|instruction| !instruction.is_empty()) {
-            let read = register_move(instruction)
-                .and_then(|(output, register)| Some((written.outputs.get(output)?, register)));
-            let Some((output, register)) = read else {
-                return unsupported(span, message!("feature-ptx", instruction = instruction));
+            let refusal = || unsupported(span, message!("feature-ptx", instruction = instruction));
+            let Some((output, source)) = register_move(instruction) else { return refusal() };
+            let value = match source {
+                "clock" | "clock64" => Some(self.call_library(source, Vec::new(), span)?),
+                _ => special_register(source, span),
             };
+            let (Some(output), Some(value)) = (written.outputs.get(output), value) else { return refusal() };
             let target = self.expr(&output.value)?;
-            let value = Expr::value(Ty::UNSIGNED, span, ExprKind::Register(register));
             moves.push(self.assignment(None, target, value, span)?);
         }
         Ok(Expr::nothing(span).after(moves))
     }
 }
 
-/// Reads `mov.u32 %0, %%smid` as output 0 and that register.
-fn register_move(instruction: &str) -> Option<(usize, Register)> {
+/// Reads `mov.u32 %0, %%smid` as output 0 and `smid`.
+fn register_move(instruction: &str) -> Option<(usize, &str)> {
     let words: Vec<_> = instruction.split([' ', '\t', '\n', ',']).filter(|word| !word.is_empty()).collect();
-    let ["mov.u32" | "mov.s32" | "mov.b32", output, source] = words[..] else { return None };
-    let register = match source.strip_prefix("%%").or(source.strip_prefix('%'))? {
+    let ["mov.u32" | "mov.s32" | "mov.b32" | "mov.u64" | "mov.s64", output, source] = words[..] else { return None };
+    Some((output.strip_prefix('%')?.parse().ok()?, source.strip_prefix("%%").or(source.strip_prefix('%'))?))
+}
+
+fn special_register(name: &str, span: Span) -> Option<Expr> {
+    let read = |register| Expr::value(Ty::UNSIGNED, span, ExprKind::Register(register));
+    let number = |bits| Expr::constant(Ty::UNSIGNED, span, bits);
+    let from_lane = |bits: u32| number(bits.into()).binary(BinaryOp::ShiftLeft, read(Register::Lane));
+    let register = match name {
+        "lanemask_eq" => return Some(from_lane(1)),
+        "lanemask_ge" => return Some(from_lane(!0)),
+        "lanemask_gt" => return Some(from_lane(!1)),
+        "lanemask_lt" => return Some(from_lane(!0).unary(UnaryOp::Not)),
+        "lanemask_le" => return Some(from_lane(!1).unary(UnaryOp::Not)),
         "laneid" => Register::Lane,
         "warpid" => Register::Warp,
         "smid" => Register::Sm,
@@ -50,5 +63,5 @@ fn register_move(instruction: &str) -> Option<(usize, Register)> {
         "nctaid.z" => Register::GridDimZ,
         _ => return None,
     };
-    Some((output.strip_prefix('%')?.parse().ok()?, register))
+    Some(read(register))
 }

@@ -77,6 +77,10 @@ impl<'r> Lowering<'r, '_> {
         Ok(value)
     }
 
+    pub(super) fn full_effect(&mut self, effect: &'r Expr) -> Result<()> {
+        self.full_expression(effect.span, |this| this.effect(effect).map(|()| None)).map(drop)
+    }
+
     /// The cleanups that leaving for a place with `depth` of them calls for, in the order in which they run.
     pub(super) fn due(&self, depth: usize, leaving: Leaving) -> Vec<Cleanup<'r>> {
         let applies = |cleanup: &Cleanup| leaving == Leaving::ByException || cleanup.until != Until::Unwinding;
@@ -89,8 +93,7 @@ impl<'r> Lowering<'r, '_> {
 
     fn run(&mut self, Cleanup { action, flag, .. }: Cleanup<'r>) -> Result<()> {
         let outer = std::mem::replace(&mut self.is_cleaning_up, true);
-        let (body, _) =
-            self.nested(|this| this.full_expression(action.span, |this| this.effect(action).map(|()| None)))?;
+        let (body, ()) = self.nested(|this| this.full_effect(action))?;
         self.is_cleaning_up = outer;
         match flag {
             Some(flag) => self.branch(self.read(flag, action.span), body, Vec::new(), BranchOrigin::Compiler),

@@ -40,7 +40,7 @@ impl<'r> Lowering<'r, '_> {
     pub(super) fn statement(&mut self, stmt: &'r Stmt) -> Result<()> {
         let span = stmt.span;
         match &stmt.kind {
-            StmtKind::Expr(effect) => drop(self.full_expression(span, |this| this.effect(effect).map(|()| None))?),
+            StmtKind::Expr(effect) => self.full_effect(effect)?,
             StmtKind::Defer(action, occasion) => self.defer(action, *occasion),
             StmtKind::Block(None, stmts) => self.statements(stmts)?,
             StmtKind::Block(Some(name), stmts) => {

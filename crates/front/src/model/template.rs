@@ -104,7 +104,10 @@ impl Model<'_> {
     fn collect_openings(&self, arg: Arg, found: &mut Openings) {
         let inner = match arg {
             Arg::Value(..) | Arg::Function(_) | Arg::Template(_) => return,
-            Arg::Opaque => return found.is_opaque = true,
+            Arg::Opaque => {
+                found.is_opaque = true;
+                return;
+            }
             Arg::Param(param) => return found.deducible.push(param),
             Arg::Expansion(pattern) => vec![*pattern],
             Arg::Pack(items) => items.to_vec(),

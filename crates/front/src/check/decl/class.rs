@@ -188,7 +188,9 @@ impl<'a> Checker<'a> {
         // The table pointer comes first, alone or inside the one base that has it.
         let polymorphic: Vec<_> = bases.iter().filter(|base| self.model.is_polymorphic(base.class)).collect();
         match polymorphic[..] {
-            [] if written.members.iter().flatten().any(is_virtual) => drop(packer.place(Layout { size: 8, align: 8 })),
+            [] if written.members.iter().flatten().any(is_virtual) => {
+                packer.place(Layout { size: 8, align: 8 });
+            }
             [] => {}
             [primary] => {
                 packer.place(self.model.classes[primary.class].layout);

@@ -140,7 +140,9 @@ impl<'a> Checker<'a> {
         let names = &mut self.model.scopes[self.here.scope].names;
         match (names.get_mut(&key), entity) {
             (Some(Entity::Functions(set)), Entity::Functions(more)) => merge_overloads(set, &more),
-            (_, entity) => drop(names.insert(key, entity)),
+            (_, entity) => {
+                names.insert(key, entity);
+            }
         }
         Ok(())
     }

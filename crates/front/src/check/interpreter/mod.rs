@@ -1,19 +1,20 @@
 //! Runs IR at compile time. Anything that is not a constant, from a call of `printf` to a read of a variable,
 //! gives `None`.
 
-use std::collections::BTreeSet;
+mod memory;
+
 use std::rc::Rc;
 
 use la_arena::ArenaMap;
 use lanelab_ir::{self as ir, Address, ExprKind, Scalar, Side, Space, StmtKind, eval};
 use rustc_hash::FxHashMap;
 
+use self::memory::Allocation;
 use super::Checker;
-use crate::lower::{Code, FloatRules, Purpose, Request, Subject, Symbols, lower};
-use crate::model::{BodyState, Image, Relocation, Target, VariableId, hir};
+use crate::lower::{FloatRules, Purpose, Request, Subject, Symbols, lower};
+use crate::model::{BodyState, Image, Target, VariableId, hir};
 
 const STEP_LIMIT: u32 = 1_000_000;
-const SIZE_LIMIT: usize = 1 << 24;
 /// What a call counts towards the checker's depth limit.
 const CALL_COST: u32 = 5;
 
@@ -35,19 +36,6 @@ pub(super) struct Interpreter<'c, 'a> {
     calls: Calls,
     steps: u32,
     allocations: Vec<Allocation>,
-}
-
-#[derive(Default)]
-struct Allocation {
-    /// As far as they have been written.
-    bytes: Vec<u8>,
-    size: usize,
-    /// Where pointers were stored.
-    pointers: BTreeSet<usize>,
-    /// `None` for a slot, which cannot outlive the evaluation.
-    target: Option<Target>,
-    is_readable: bool,
-    is_writable: bool,
 }
 
 struct Frame {
@@ -74,26 +62,12 @@ impl<'c, 'a> Interpreter<'c, 'a> {
     pub fn image(mut self, variable: VariableId, value: &hir::Expr) -> Option<Image> {
         let thunk = self.lower(Subject::Expression(value))?;
         let size = usize::try_from(self.checker.model.layout(value.ty)?.size).ok()?;
-        let target = Some(Target::Variable(variable));
-        let address =
-            self.allocate(Allocation { size, target, is_readable: true, is_writable: true, ..Allocation::default() });
-        match thunk.result {
-            Some(ty) => self.call(&thunk, &[]).and_then(|bits| self.store(address, ty, bits))?,
-            None => drop(self.call(&thunk, &[address])?),
+        let address = self.allocate(size, Some(Target::Variable(variable)));
+        let bits = self.call(&thunk, &[address])?;
+        if let Some(ty) = thunk.result {
+            self.store(address, ty, bits)?;
         }
-        let Allocation { mut bytes, pointers, .. } =
-            std::mem::take(&mut self.allocations[Address(address).allocation() as usize]);
-        self.allocations[Address(address).allocation() as usize].target = Some(Target::Variable(variable));
-        let mut relocations = Vec::new();
-        for at in pointers {
-            let stored = bytes.get_mut(at..at + 8)?;
-            let pointer = Address(u64::from_le_bytes(stored.try_into().ok()?));
-            if pointer.space().is_some() {
-                stored.fill(0);
-                relocations.push(Relocation { at, target: self.target_at(pointer)?, offset: pointer.offset().into() });
-            }
-        }
-        Some(Image { bytes, pointers: relocations })
+        self.image_at(address)
     }
 
     fn lower(&mut self, subject: Subject) -> Option<ir::Function> {
@@ -126,11 +100,11 @@ impl<'c, 'a> Interpreter<'c, 'a> {
     }
 
     fn call(&mut self, function: &ir::Function, args: &[u64]) -> Option<u64> {
-        let mut slot = |slot: &ir::Slot| {
-            let size = usize::try_from(slot.size).unwrap_or(usize::MAX);
-            self.allocate(Allocation { size, is_readable: true, is_writable: true, ..Allocation::default() })
-        };
-        let slots = function.slots.iter().map(|(id, declared)| (id, slot(declared))).collect();
+        let slots = function
+            .slots
+            .iter()
+            .map(|(id, slot)| (id, self.allocate(usize::try_from(slot.size).unwrap_or(usize::MAX), None)))
+            .collect();
         let mut frame = Frame { locals: function.params.iter().copied().zip(args.iter().copied()).collect(), slots };
         self.checker.depth += CALL_COST;
         let flow = if self.checker.depth > super::DEPTH_LIMIT { None } else { self.run(&function.body, &mut frame) };
@@ -151,7 +125,10 @@ impl<'c, 'a> Interpreter<'c, 'a> {
 
     fn statement(&mut self, stmt: &StmtKind, frame: &mut Frame) -> Option<Flow> {
         match stmt {
-            StmtKind::Assign { local, value } => drop(frame.locals.insert(*local, self.value(value, frame)?)),
+            StmtKind::Assign { local, value } => {
+                let bits = self.value(value, frame)?;
+                frame.locals.insert(*local, bits);
+            }
             StmtKind::Store { address, value, .. } => {
                 let (address, bits) = (self.value(address, frame)?, self.value(value, frame)?);
                 self.store(address, value.ty, bits)?;
@@ -237,107 +214,5 @@ impl<'c, 'a> Interpreter<'c, 'a> {
             }
             ExprKind::Intrinsic(op, args) => eval::intrinsic(*op, args.first()?.ty, ty, &self.values(args, frame)?),
         })
-    }
-}
-
-/// Memory.
-impl Interpreter<'_, '_> {
-    fn allocate(&mut self, allocation: Allocation) -> u64 {
-        self.allocations.push(allocation);
-        Address::new(Space::Host, self.allocations.len() as u32 - 1).0
-    }
-
-    fn target_at(&self, address: Address) -> Option<Target> {
-        let index = address.allocation() as usize;
-        match (address.space()?, self.checker.constants.symbols.functions.get_index(index)) {
-            (Space::Code, Some((Code::Function(_, function), _))) => Some(Target::Function(*function)),
-            _ => self.allocations.get(index)?.target.clone(),
-        }
-    }
-
-    fn address_of(&mut self, target: Target) -> Option<u64> {
-        if let Target::Function(function) = target {
-            return Some(
-                Address::of_function(
-                    self.checker.constants.symbols.code(Code::Function(Side::Host, function), ir::Span::default()),
-                )
-                .0,
-            );
-        }
-        if let Some(known) = self.allocations.iter().position(|allocation| allocation.target.as_ref() == Some(&target))
-        {
-            return Some(Address::new(Space::Host, known as u32).0);
-        }
-        let (image, size) = match &target {
-            Target::String(text) => (Some(Rc::new(Image { bytes: text.to_vec(), pointers: Vec::new() })), text.len()),
-            Target::Variable(id) => {
-                let variable = &self.checker.model.variables[*id];
-                let size = self.checker.model.layout(variable.ty).map_or(0, |layout| layout.size as usize);
-                (variable.constant_image().cloned(), size)
-            }
-            Target::VirtualTable(_) | Target::Function(_) => (None, 0),
-        };
-        let bytes = image.as_ref().map(|image| image.bytes.clone()).unwrap_or_default();
-        let index = self.allocations.len();
-        let address = self.allocate(Allocation {
-            bytes,
-            size,
-            target: Some(target),
-            is_readable: image.is_some(),
-            is_writable: true,
-            ..Allocation::default()
-        });
-        for Relocation { at, target, offset } in image.iter().flat_map(|image| &image.pointers) {
-            let pointer = self.address_of(target.clone())?.wrapping_add_signed(*offset);
-            self.store(address + *at as u64, Scalar::Ptr, pointer)?;
-        }
-        self.allocations[index].is_writable = false;
-        Some(address)
-    }
-
-    fn locate(&mut self, address: u64, size: usize) -> Option<(&mut Allocation, std::ops::Range<usize>)> {
-        let address = Some(Address(address)).filter(|address| address.space() == Some(Space::Host))?;
-        let allocation = self.allocations.get_mut(address.allocation() as usize)?;
-        let start = usize::try_from(address.offset()).ok()?;
-        let end = start.checked_add(size).filter(|&end| end <= allocation.size)?;
-        Some((allocation, start..end))
-    }
-
-    /// What was never written reads as zero.
-    fn read(&mut self, address: u64, size: usize) -> Option<(Vec<u8>, Vec<usize>)> {
-        let (allocation, range) =
-            self.locate(address, size).filter(|(allocation, _)| allocation.is_readable && size <= SIZE_LIMIT)?;
-        let pointers = allocation.pointers.range(range.clone()).map(|at| at - range.start).collect();
-        Some((range.map(|at| allocation.bytes.get(at).copied().unwrap_or(0)).collect(), pointers))
-    }
-
-    fn write(&mut self, address: u64, bytes: &[u8], pointers: &[usize]) -> Option<()> {
-        self.zero(address, bytes.len())?;
-        let (allocation, range) = self.locate(address, bytes.len()).filter(|(_, range)| range.end <= SIZE_LIMIT)?;
-        allocation.pointers.extend(pointers.iter().map(|at| range.start + at));
-        allocation.bytes.resize(allocation.bytes.len().max(range.end), 0);
-        allocation.bytes[range].copy_from_slice(bytes);
-        Some(())
-    }
-
-    fn zero(&mut self, address: u64, size: usize) -> Option<()> {
-        let (allocation, range) = self.locate(address, size).filter(|(allocation, _)| allocation.is_writable)?;
-        allocation.pointers.extract_if(range.clone(), |_| true).for_each(drop);
-        allocation.bytes.iter_mut().take(range.end).skip(range.start).for_each(|byte| *byte = 0);
-        Some(())
-    }
-
-    fn load(&mut self, address: u64, ty: Scalar) -> Option<u64> {
-        let (bytes, _) = self.read(address, ty.size() as usize)?;
-        Some(Image { bytes, pointers: Vec::new() }.bits())
-    }
-
-    fn store(&mut self, address: u64, ty: Scalar, bits: u64) -> Option<()> {
-        self.write(address, &bits.to_le_bytes()[..ty.size() as usize], if ty == Scalar::Ptr { &[0] } else { &[] })
-    }
-
-    fn copy(&mut self, to: u64, from: u64, size: usize) -> Option<()> {
-        let (bytes, pointers) = self.read(from, size)?;
-        self.write(to, &bytes, &pointers)
     }
 }
