@@ -1,0 +1,22 @@
+#include <cstdio>
+
+const int BLOCKS = 100;
+
+__global__ void note_sm(int *sm_of_block) {
+    int sm;
+    asm volatile("mov.u32 %0, %%smid;" : "=r"(sm));
+    if (threadIdx.x == 0) sm_of_block[blockIdx.x] = sm;
+}
+
+int main() {
+    int *sm_of_block;
+    cudaMallocManaged(&sm_of_block, BLOCKS * sizeof(int));
+    note_sm<<<BLOCKS, 32>>>(sm_of_block);
+    cudaDeviceSynchronize();
+
+    for (int b = 0; b < 4 && b < BLOCKS; b++) printf("block %d ran on SM %d\n", b, sm_of_block[b]);
+    int sms;
+    cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0);
+    printf("the card has %d SMs\n", sms);
+    cudaFree(sm_of_block);
+}
