@@ -19,6 +19,8 @@ pub struct WarpAccess<'a> {
     pub lanes: u32,
     /// Meaningless outside `lanes`.
     pub addresses: &'a [Address; 32],
+    /// The lowest and the highest of those, if they all name one allocation.
+    pub extent: Option<(Address, Address)>,
     /// What a write of one scalar stores.
     pub values: Option<&'a [u64; 32]>,
 }
@@ -29,8 +31,12 @@ impl WarpAccess<'_> {
         let mut remaining = self.lanes;
         let parts = std::iter::from_fn(move || {
             let first = self.addresses[each_lane(remaining).next()?];
-            let lanes = remaining
-                & lanes_where(|lane| (self.addresses[lane].0 ^ first.0) >> (32 + Address::ALLOCATION_BITS) == 0);
+            let lanes = if self.extent.is_some() {
+                remaining
+            } else {
+                remaining
+                    & lanes_where(|lane| (self.addresses[lane].0 ^ first.0) >> (32 + Address::ALLOCATION_BITS) == 0)
+            };
             remaining &= !lanes;
             Some(first.space().map(|space| (space, Self { lanes, ..*self })))
         });

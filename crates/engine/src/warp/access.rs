@@ -34,15 +34,33 @@ impl Executor<'_, '_> {
         at: Reg,
         value: Option<Reg>,
     ) {
-        let is_local = |high: u32| high >> Address::ALLOCATION_BITS == Space::Local as u32;
+        let (extent, mut lanes) = (self.registers.extent(at, self.active), self.active);
+        if extent.is_some_and(|(lowest, _)| lowest.space() == Some(Space::Local)) {
+            return;
+        }
         self.registers.spread(at, Width::Wide);
-        let high = self.registers.high(at);
-        let lanes = self.active & !lanes_where(|lane| is_local(high[lane]));
+        let addresses: &[Address; LANES] = &{
+            let address = self.registers.view::<u64>(at);
+            std::array::from_fn(|lane| Address(address(lane)))
+        };
+        if extent.is_none() {
+            lanes &= lanes_where(|lane| addresses[lane].space() != Some(Space::Local));
+        }
         if lanes != 0 {
-            let (addresses, span) = (&self.registers.all_lanes(at).map(Address), self.span());
+            let span = self.span();
             let values = value.map(|value| self.registers.all_lanes(value));
-            let event =
-                WarpAccess { warp: self.warp, span, kind, access, ty, size, lanes, addresses, values: values.as_ref() };
+            let event = WarpAccess {
+                warp: self.warp,
+                span,
+                kind,
+                access,
+                ty,
+                size,
+                lanes,
+                addresses,
+                extent,
+                values: values.as_ref(),
+            };
             self.cx.tell(|observer| observer.access(&event));
         }
     }
@@ -135,7 +153,7 @@ impl Executor<'_, '_> {
         if affine.is_some_and(Affine::is_uniform) {
             self.registers.set_uniform(to, read_value(window, first, size)?);
         } else if let Some(words) = affine.and_then(|affine| word_pattern(affine, lane, first, size, window.len())) {
-            self.registers.build(to, |row| read_pattern(window.as_chunks().0, words, row));
+            self.registers.build(to, |row| read_pattern(window.as_chunks().0, &words, row));
         } else {
             let positions = self.registers.positions(at, self.active, size, first, window.len())?;
             match size {
@@ -173,7 +191,7 @@ impl Executor<'_, '_> {
         let mut changed = false;
         let pattern = affine.filter(|affine| affine.stride == 4 && active == ALL_LANES);
         if let Some(words) = pattern.and_then(|affine| word_pattern(affine, 0, first, size, window.len())) {
-            changed = write_rows(window.as_chunks_mut().0, words, self.registers.low(value));
+            changed = write_rows(window.as_chunks_mut().0, &words, self.registers.low(value));
         } else {
             let positions = self.registers.positions(at, active, size, first, window.len())?;
             let (low, high) = (self.registers.low(value), self.registers.high(value));

@@ -3,7 +3,7 @@
 use super::registers::{LANES, Row};
 
 /// Lanes that one SIMD instruction holds.
-pub const QUAD: usize = 4;
+const QUAD: usize = 4;
 
 /// `base + x * stride + y * pitch`, where the warp covers rows of a block and a lane is at column x of row y.
 /// Every lane has the same high word. All the values of one launch that are not uniform have the same row width.

@@ -161,7 +161,7 @@ impl Registers {
         self.affine(reg).filter(|affine| affine.is_uniform()).map(|affine| affine.base)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn lane(&self, reg: Reg, lane: usize) -> u64 {
         let shape = &self.shapes[reg as usize];
         match shape.form {

@@ -1,12 +1,29 @@
 //! Moves a warp's values to and from a window: a page, or a shared variable.
 
-use super::affine::{Affine, QUAD};
-use super::registers::{ALL_LANES, Registers, Row, first_lane, lane_mask, or_of_lanes, row_of};
+use lanelab_ir::Address;
+
+use super::affine::Affine;
+use super::registers::{ALL_LANES, Registers, Row, first_lane, join, lane_mask, or_of_lanes, row_of};
 use crate::code::{Reg, Width};
 
 type Word = [u8; 4];
 
 impl Registers {
+    /// The lowest and the highest address of the active lanes, if they name one allocation.
+    pub fn extent(&mut self, at: Reg, active: u32) -> Option<(Address, Address)> {
+        if let Some((lowest, highest)) = self.affine(at).filter(|_| active == ALL_LANES).map(Affine::bounds) {
+            return Some((Address(lowest), Address(highest)));
+        }
+        let high = self.common_high(at, active)?;
+        self.spread(at, Width::Narrow);
+        let (low, mut lowest, mut highest) = (self.low(at), u32::MAX, 0);
+        for (lane, word) in low.iter().enumerate() {
+            lowest = lowest.min(word | !lane_mask(active, lane));
+            highest = highest.max(word & lane_mask(active, lane));
+        }
+        Some((Address(join(lowest, high)), Address(join(highest, high))))
+    }
+
     /// Where each active lane's access is in a window, if they are all inside it and aligned. `first` is the
     /// position of the first of them. Other lanes get zero.
     #[inline(always)]
@@ -36,42 +53,61 @@ pub fn word_pattern(addresses: Affine, lane: usize, position: usize, size: u32, 
     (fits && start + greatest + 4 <= window as i64).then_some(words)
 }
 
+/// Calls a function that is compiled for each width of a row.
+macro_rules! by_row_width {
+    ($pattern:expr, $function:ident $arguments:tt) => {
+        match $pattern.row_bits {
+            Affine::ONE_ROW => $function::<32> $arguments,
+            4 => $function::<16> $arguments,
+            3 => $function::<8> $arguments,
+            _ => $function::<4> $arguments,
+        }
+    };
+}
+
 #[inline(always)]
-pub fn read_pattern(words: &[Word], pattern: Affine, row: &mut Row) {
-    let quads = row.as_chunks_mut::<QUAD>().0;
-    let word = |at: usize| u32::from_le_bytes(words[at]);
-    let start = |quad: usize| pattern.at(quad * QUAD) as usize;
-    match (pattern.stride, pattern.row_bits) {
-        (1, Affine::ONE_ROW) => {
-            for (place, word) in row.iter_mut().zip(&words[pattern.base as usize..][..32]) {
-                *place = u32::from_le_bytes(*word);
-            }
-        }
-        (1, _) => {
-            for (at, quad) in quads.iter_mut().enumerate() {
-                let words = &words[start(at)..][..QUAD];
-                *quad = std::array::from_fn(|x| u32::from_le_bytes(words[x]));
-            }
-        }
-        (0, _) => quads.iter_mut().enumerate().for_each(|(at, quad)| *quad = [word(start(at)); QUAD]),
-        (stride, _) => {
-            for (at, quad) in quads.iter_mut().enumerate() {
-                *quad = std::array::from_fn(|x| word(start(at).wrapping_add_signed(x as isize * stride as isize)));
+fn row_start(pattern: &Affine, y: usize) -> usize {
+    (pattern.base as usize).wrapping_add_signed(y as isize * pattern.pitch as isize)
+}
+
+#[inline(always)]
+pub fn read_pattern(words: &[Word], pattern: &Affine, lanes: &mut Row) {
+    #[inline(never)]
+    fn read<const WIDTH: usize>(words: &[Word], pattern: &Affine, lanes: &mut Row) {
+        for (y, row) in lanes.as_chunks_mut::<WIDTH>().0.iter_mut().enumerate() {
+            let start = row_start(pattern, y);
+            match pattern.stride as isize {
+                0 => row.fill(u32::from_le_bytes(words[start])),
+                1 => {
+                    for (place, word) in row.iter_mut().zip(&words[start..][..WIDTH]) {
+                        *place = u32::from_le_bytes(*word);
+                    }
+                }
+                stride => {
+                    for (x, place) in row.iter_mut().enumerate() {
+                        *place = u32::from_le_bytes(words[start.wrapping_add_signed(x as isize * stride)]);
+                    }
+                }
             }
         }
     }
+    by_row_width!(pattern, read(words, pattern, lanes));
 }
 
 /// For a pattern whose stride is one. Says whether any word changed.
 #[inline(always)]
-pub fn write_rows(words: &mut [Word], pattern: Affine, row: &Row) -> bool {
-    let mut changes = [0; QUAD];
-    for (at, quad) in row.as_chunks::<QUAD>().0.iter().enumerate() {
-        let words = &mut words[pattern.at(at * QUAD) as usize..][..QUAD];
-        changes = std::array::from_fn(|x| changes[x] | (u32::from_le_bytes(words[x]) ^ quad[x]));
-        words.copy_from_slice(&quad.map(u32::to_le_bytes));
+pub fn write_rows(words: &mut [Word], pattern: &Affine, lanes: &Row) -> bool {
+    #[inline(never)]
+    fn write<const WIDTH: usize>(words: &mut [Word], pattern: &Affine, lanes: &Row) -> bool {
+        let mut changes = 0;
+        for (y, row) in lanes.as_chunks::<WIDTH>().0.iter().enumerate() {
+            for (word, new) in words[row_start(pattern, y)..][..WIDTH].iter_mut().zip(row) {
+                changes |= u32::from_le_bytes(std::mem::replace(word, new.to_le_bytes())) ^ new;
+            }
+        }
+        changes != 0
     }
-    changes != [0; QUAD]
+    by_row_width!(pattern, write(words, pattern, lanes))
 }
 
 /// Reads `SIZE` bytes at each aligned position.

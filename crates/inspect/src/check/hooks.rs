@@ -90,6 +90,7 @@ impl Observer for Checker {
     fn barrier_released(&mut self, number: u64) {
         let Some(block) = self.block(WarpId { block: number, warp: 0 }) else { return };
         block.order.pass_barrier();
+        block.shadow.start_afresh();
         if let (Some(barrier), Some(finished)) = (block.barrier, block.finished.take()) {
             let thread = self.thread(WarpId { block: number, ..finished.warp() }, finished.lane());
             self.sight(FindingKind::BarrierDivergence, barrier, Sighting::SkippedBarrier { barrier }, thread);

@@ -6,7 +6,8 @@ use lanelab_sim::Launch;
 use rustc_hash::FxHashMap;
 
 use super::order::{BlockOrder, Thread};
-use super::races::{Races, Shadow};
+use super::races::Races;
+use super::shadow::Shadow;
 use super::written::Usages;
 
 /// Enough for 64 MiB that a kernel both reads and writes.
@@ -15,7 +16,7 @@ pub const MOST_SHADOW_BYTES: u64 = 768 << 20;
 #[derive(Clone, Debug)]
 pub struct Block {
     pub order: BlockOrder,
-    shadow: Shadow,
+    pub shadow: Shadow,
     pub usages: Usages,
     /// For each warp, the lanes that have not exited.
     pub live: Vec<u32>,

@@ -7,6 +7,7 @@ mod host;
 mod launch;
 mod order;
 mod races;
+mod shadow;
 mod written;
 
 use lanelab_engine::{AccessKind, Actor, ThreadId};

@@ -5,60 +5,7 @@ use lanelab_ir::{Access, Address, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::order::{BlockOrder, Signals, Thread};
-
-const PAGE_BITS: u32 = 8;
-const PAGE_CELLS: usize = 1 << PAGE_BITS;
-
-/// The last access of some kind to a cell.
-#[derive(Clone, Copy, Debug, Default)]
-struct Record {
-    thread: Thread,
-    time: u32,
-    /// Of a write.
-    value: u32,
-    /// Zero for no access.
-    site: u32,
-}
-
-/// Two reads by different threads are enough to find a race with any later write.
-#[derive(Clone, Copy)]
-enum Plane {
-    Write,
-    Atomic,
-    Read,
-    OtherRead,
-}
-
-type Page = [Option<Box<[Record]>>; 4];
-
-/// Cells are words, or for narrower accesses their own size. Accesses of different cell sizes are not compared.
-#[derive(Clone, Debug, Default)]
-pub struct Shadow {
-    positions: FxHashMap<(u64, u32), usize>,
-    pages: Vec<Page>,
-    planes: usize,
-}
-
-impl Shadow {
-    pub fn bytes(&self) -> u64 {
-        (self.planes * PAGE_CELLS * size_of::<Record>()) as u64
-    }
-
-    /// Forgets the first `size` bytes of an allocation, whose number may be used again.
-    pub fn forget(&mut self, base: Address, size: u64) {
-        for cell_bits in 0..=2 {
-            let page = |offset: u64| base.0.saturating_add(offset) >> cell_bits >> PAGE_BITS;
-            (page(0)..=page(size)).for_each(|page| _ = self.positions.remove(&(page, cell_bits)));
-        }
-    }
-
-    fn position(&mut self, key: (u64, u32)) -> usize {
-        *self.positions.entry(key).or_insert_with(|| {
-            self.pages.push(Page::default());
-            self.pages.len() - 1
-        })
-    }
-}
+use super::shadow::{PAGE_BITS, PAGE_CELLS, Page, Plane, Record, Shadow};
 
 /// One access in the source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,6 +50,18 @@ impl Races {
             self.signals.acquire(block, access.warp.warp, places());
         }
         let site = self.number(Site { span: access.span, kind: access.kind, access: access.access });
+        if !shadow.defer(access, site, block.clock) {
+            for read in shadow.take_deferred(access) {
+                read.replay(|earlier, site, time| self.enter(shadow, block, earlier, site, time));
+            }
+            self.enter(shadow, block, access, site, block.clock);
+        }
+        if access.access == Access::Volatile && access.kind != AccessKind::Read {
+            self.signals.release(block, access.warp, places());
+        }
+    }
+
+    fn enter(&mut self, shadow: &mut Shadow, block: &BlockOrder, access: &WarpAccess, site: u32, time: u32) {
         let cell_bits = access.size.min(4).trailing_zeros();
         let mut last_page = ((u64::MAX, 0), 0);
         for word in 0..access.size.div_ceil(4) {
@@ -113,7 +72,7 @@ impl Races {
                     last_page = (key, shadow.position(key));
                 }
                 let value = access.values.map_or(0, |values| (values[lane as usize] >> (32 * word)) as u32);
-                let record = Record { thread: Thread::new(access.warp, lane), time: block.clock, value, site };
+                let record = Record { thread: Thread::new(access.warp, lane), time, value, site };
                 let (page, cell) = (&mut shadow.pages[last_page.1], cell as usize % PAGE_CELLS);
                 let plane = self.visit(page, cell, &Visit { block, access, record, address });
                 page[plane as usize].get_or_insert_with(|| {
@@ -121,9 +80,6 @@ impl Races {
                     vec![Record::default(); PAGE_CELLS].into()
                 })[cell] = record;
             }
-        }
-        if access.access == Access::Volatile && access.kind != AccessKind::Read {
-            self.signals.release(block, access.warp, places());
         }
     }
 
@@ -143,7 +99,13 @@ impl Races {
         match visit.access.kind {
             AccessKind::Read => {
                 compare(Plane::Atomic);
-                if unordered(Plane::Read).is_some() { Plane::OtherRead } else { Plane::Read }
+                // The block's order has moved on since a deferred read.
+                let is_another = if visit.record.time == visit.block.clock {
+                    unordered(Plane::Read).is_some()
+                } else {
+                    earlier(Plane::Read).is_some_and(|old| old.thread != visit.record.thread)
+                };
+                if is_another { Plane::OtherRead } else { Plane::Read }
             }
             AccessKind::Write => {
                 [Plane::Atomic, Plane::Read, Plane::OtherRead].into_iter().for_each(compare);

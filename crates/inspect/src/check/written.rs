@@ -32,6 +32,11 @@ impl Bytes {
         Self::pieces(range).any(|(word, bits)| self.0.get(word).is_some_and(|word| word & bits != 0))
     }
 
+    #[inline]
+    fn all(&self, range: Range<usize>) -> bool {
+        Self::pieces(range).all(|(word, bits)| self.0.get(word).is_some_and(|word| word & bits == bits))
+    }
+
     /// Where the unwritten end of a range starts.
     pub fn written_until(&self, range: Range<usize>) -> usize {
         let written = Self::pieces(range.clone()).filter_map(|(word, bits)| {
@@ -93,8 +98,25 @@ impl Usages {
         self.0.entry(base_of(address)).or_default()
     }
 
+    /// Settles an access to a short range that is all written already, or that it writes all of.
+    fn access_at_once(&mut self, access: &WarpAccess) -> Option<()> {
+        const LONGEST_RANGE: usize = 2048;
+        let ((lowest, highest), size) = (access.extent?, u64::from(access.size));
+        let range = range_of(lowest, highest.0 - lowest.0 + size).filter(|range| range.len() <= LONGEST_RANGE)?;
+        let usage = self.of(lowest);
+        (usage.element, usage.reach) = (size, usage.reach.max(range.end as u64));
+        if usage.written.all(range.clone()) {
+            return Some(());
+        }
+        let in_a_row = || access.each().zip(0..).all(|((_, address), place)| address.0 == lowest.0 + place * size);
+        (access.kind == AccessKind::Write && in_a_row()).then(|| usage.written.set(range))
+    }
+
     /// Returns the first lane that reads only bytes that were never written.
     pub fn access(&mut self, access: &WarpAccess) -> Option<(u32, Address)> {
+        if self.access_at_once(access).is_some() {
+            return None;
+        }
         // A struct is copied whole, whichever members are in use.
         let needs_value = access.kind != AccessKind::Write && (access.ty.is_some() || access.size > 4);
         let (mut lanes, mut culprit) = (access.each().peekable(), None);

@@ -20,6 +20,12 @@ fn each_distinct(keys: impl Iterator<Item = u64>, mut visit: impl FnMut(u64)) {
 
 /// The 32-byte sectors that a request to global memory touches.
 pub fn sectors(access: &WarpAccess) -> u64 {
+    let near = access.extent.map(|(lowest, highest)| [lowest, highest].map(|end| end.0 / SECTOR_BYTES));
+    if let Some([first, _]) = near.filter(|[first, last]| last - first < 64) {
+        let touched =
+            access.each().fold(0u64, |touched, (_, address)| touched | 1 << (address.0 / SECTOR_BYTES - first));
+        return touched.count_ones().into();
+    }
     let mut count = 0;
     each_distinct(access.each().map(|(_, address)| address.0 / SECTOR_BYTES), |_| count += 1);
     count
@@ -28,6 +34,9 @@ pub fn sectors(access: &WarpAccess) -> u64 {
 /// The passes through the banks that a request to shared memory takes, and the fewest that its lanes could.
 pub fn wavefronts(access: &WarpAccess) -> (u64, u64) {
     let size = access.size.max(4);
+    if size == 4 && access.extent.is_some_and(|(lowest, highest)| highest.0 / 4 - lowest.0 / 4 < BANKS.into()) {
+        return (1, 1);
+    }
     let pairs_agree = |flip: u32| {
         let agrees = |(lane, address)| {
             let partner: u32 = lane ^ flip;

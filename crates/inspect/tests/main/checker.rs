@@ -18,6 +18,15 @@ fn a_race_names_both_lines_both_threads_and_the_element() {
 }
 
 #[test]
+fn a_read_races_with_a_write_that_comes_much_later() {
+    finds(&kernel("3, 32", "tile[t] = out[t];\nif (blockIdx.x == 2) out[t] = 1;"), &[(Race, 3)]);
+    finds(
+        &kernel("1, 64", "tile[t] = 0; __syncthreads();\nout[t] = tile[40];\nif (t == 40) tile[t] = 1;"),
+        &[(Race, 4)],
+    );
+}
+
+#[test]
 fn a_warp_sync_orders_only_its_own_lanes() {
     let body = |partner| format!("tile[t] = t; __syncwarp(t < 2 ? 3 : 12);\nout[t] = tile[t ^ {partner}];");
     finds(&kernel("1, 4", &body(1)), &[]);

@@ -21,8 +21,12 @@ fn every_recorded_access_pattern_costs_what_it_did_on_the_gpu() {
             size,
             lanes: (0..32).filter(|&lane| indices[lane] >= 0).fold(0, |lanes, lane| lanes | 1 << lane),
             addresses: &std::array::from_fn(|lane| start.plus(indices[lane] * i64::from(size))),
+            extent: None,
             values: None,
         };
+        let addresses = || read.each().map(|(_, address)| address);
+        let bounded = WarpAccess { extent: addresses().min().zip(addresses().max()), ..read };
+        assert_eq!((sectors(&bounded), wavefronts(&bounded)), (sectors(&read), wavefronts(&read)), "{row:?}");
         let ours = [sectors(&read), wavefronts(&read).0, wavefronts(&WarpAccess { kind: AccessKind::Write, ..read }).0];
         assert_eq!(
             ours,
