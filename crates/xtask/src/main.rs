@@ -1,5 +1,6 @@
 //! `cargo xtask`: every command installs what it needs, then does its job.
 
+mod bench;
 mod browser;
 mod checks;
 mod shell;
@@ -16,6 +17,7 @@ Usage: cargo xtask <command>
 
   serve [--debug] [TRUNK OPTIONS]  Serve the lab on http://localhost:8080, and rebuild it when a file changes
   dist                             Write the static site to dist/
+  bench [LANELAB]                  Time the simulator against scalar C; builds lanelab unless one is named
   test [CHECK...]                  Run every check, or only those named: format lint clippy rust browser";
 
 /// Trunk's options for the build that ships.
@@ -37,6 +39,8 @@ fn run(arguments: &[&str]) -> Result<()> {
     match arguments {
         ["serve", "--debug", options @ ..] => trunk(shell, "serve", options),
         ["serve", options @ ..] => serve(shell, options),
+        ["bench"] => bench::run(shell, None),
+        ["bench", lanelab] => bench::run(shell, Some(lanelab)),
         ["dist"] => dist(shell),
         ["test", names @ ..] => checks::run(shell, names),
         [] | ["help" | "--help" | "-h"] => {
