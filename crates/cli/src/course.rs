@@ -44,7 +44,7 @@ pub fn execute(command: &Command, console: &Console) -> Outcome {
 }
 
 async fn run(project: &Project) -> Report {
-    lanelab_lab::run(project, Some(lanelab_lab::DEFAULT_MAX_STEPS))
+    lanelab_lab::inspect(project, Some(lanelab_lab::DEFAULT_MAX_STEPS))
 }
 
 fn list(console: &Console) -> Outcome {

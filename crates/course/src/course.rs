@@ -1,13 +1,17 @@
 //! The built-in course: the files in `content/`.
 
+use std::ops::Range;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
+use lanelab_message::Language;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::glossary::fold;
 use crate::stored::Format;
-use crate::{Exercise, Progress, Set, Status, Text};
+use crate::{Exercise, Set, Text};
 
 static CONTENT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
 
@@ -26,6 +30,8 @@ pub struct Course {
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Step {
+    /// The title of the part of the course that starts with this step.
+    pub part: Option<Text>,
     pub title: Text,
     pub minutes: u32,
     /// Ids.
@@ -55,20 +61,45 @@ impl Course {
         self.set.exercise(id)
     }
 
-    /// The first exercise after `id` that is not done, going round to the start if need be.
-    pub fn next(&self, id: &str, progress: &Progress) -> Option<&Exercise> {
-        let exercises = &self.set.exercises;
-        let (before, rest) = exercises.split_at(exercises.iter().position(|exercise| exercise.id == id)?);
-        let open = |exercise: &&Exercise| matches!(progress.status(&exercise.id), Status::New | Status::Started);
-        rest[1..].iter().chain(before).find(open)
+    /// Each step, with the indices in `set` of its exercises.
+    pub fn outline(&self) -> impl Iterator<Item = (&Step, Range<usize>)> {
+        self.steps.iter().scan(0, |end, step| {
+            let start = std::mem::replace(end, *end + step.exercises.len());
+            Some((step, start..*end))
+        })
+    }
+
+    /// The title and the exercises of the part that holds an exercise. The first part is the core path.
+    pub fn part(&self, index: usize) -> (&Text, Range<usize>) {
+        let (mut title, mut part) = (&self.set.title, 0..0);
+        for (step, exercises) in self.outline() {
+            match &step.part {
+                Some(_) if part.contains(&index) => break,
+                Some(next) => (title, part) = (next, exercises),
+                None => part.end = exercises.end,
+            }
+        }
+        (title, part)
+    }
+
+    /// The indices of the exercises that have every word of `query` in their title, lesson or takeaway.
+    pub fn search(&self, query: &str, language: Language) -> Vec<usize> {
+        let words: Vec<_> = query.split_whitespace().map(fold).collect();
+        let matches = |exercise: &Exercise| {
+            let texts = [&exercise.title, &exercise.lesson, &exercise.takeaway].map(|text| text.get(language));
+            let text = fold(&texts.concat());
+            words.iter().all(|word| text.contains(word))
+        };
+        (0..self.set.exercises.len()).filter(|&index| matches(&self.set.exercises[index])).collect()
     }
 }
 
 /// Reads a file of `content/`. They are compiled in and the tests read them all, so a failure is a bug in lanelab.
 pub(crate) fn content<T: DeserializeOwned>(format: &Format, folder: &str, name: &str) -> T {
     let read = |name: &str| {
-        let path = format!("{folder}/{name}");
-        Some(CONTENT.get_file(path.trim_start_matches('/'))?.contents_utf8()?.to_owned())
+        // What several exercises share is in the folder above theirs.
+        let file = Path::new(folder).ancestors().find_map(|folder| CONTENT.get_file(folder.join(name)))?;
+        file.contents_utf8().map(str::to_owned)
     };
     format
         .read_toml(&read(name).unwrap_or_default(), &read)

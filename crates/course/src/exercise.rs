@@ -37,6 +37,9 @@ pub struct Exercise {
     /// Files that replace the program's files of the same name, and meet the goals.
     #[serde(default, skip_serializing_if = "is_default")]
     pub solution: Vec<File>,
+    /// Names of the program's files that test the learner's code. Grading uses the author's copies of them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fixed: Vec<String>,
     #[serde(default, rename = "question")]
     pub questions: Vec<Question>,
 }

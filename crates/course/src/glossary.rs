@@ -67,6 +67,6 @@ impl Term {
 }
 
 /// Lower case, and only letters and digits.
-fn fold(text: &str) -> String {
+pub(crate) fn fold(text: &str) -> String {
     text.chars().map(crate::answer::narrow).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

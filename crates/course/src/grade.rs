@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use lanelab_message::Language;
 
+use crate::sheet::put;
 use crate::{Answers, Detail, HandIn, Input, Mark, Project, Prompt, Report, Set, Sheet, Submission, Verdict, Work};
 
 /// One learner's hand-in, marked.
@@ -99,21 +100,35 @@ async fn mark(
     run: &mut impl AsyncFnMut(&Project) -> Report,
 ) -> Marked {
     let starter = sheet.starter();
-    let program = starter.as_ref().map(|starter| program.as_ref().unwrap_or(starter));
-    let report = match program {
-        Some(program) => Some(run(program).await),
+    let program = starter.as_ref().map(|starter| with_fixed_files(program.as_ref().unwrap_or(starter), starter, sheet));
+    let changed =
+        program.as_ref().zip(starter).is_some_and(|(own, starter)| *own != Project { seed: own.seed, ..starter });
+    let is_untouched = !changed && answers.is_empty();
+    let report = match program.filter(|_| !is_untouched) {
+        Some(program) => Some(run(&program).await),
         None => None,
     };
-    let changed = program
-        .zip(starter.as_ref())
-        .is_some_and(|(own, starter)| *own != Project { seed: own.seed, ..starter.clone() });
     let question = |(prompt, mark): (Prompt, Mark)| GradedQuestion {
         id: format!("{}/{}", sheet.exercise.id, prompt.id),
-        verdict: if matches!(prompt.input, Input::Goals(_)) && !changed { Verdict::Unanswered } else { mark.verdict },
+        verdict: if is_untouched || matches!(prompt.input, Input::Goals(_)) && !changed {
+            Verdict::Unanswered
+        } else {
+            mark.verdict
+        },
         given: given(&prompt, &mark, answers),
     };
     let marks = sheet.mark(answers, report.as_ref(), language);
     Marked { questions: sheet.prompts(language).into_iter().zip(marks).map(question).collect(), changed }
+}
+
+fn with_fixed_files(own: &Project, starter: &Project, sheet: Sheet) -> Project {
+    let mut program = own.clone();
+    starter
+        .files
+        .iter()
+        .filter(|file| sheet.exercise.fixed.contains(&file.name))
+        .for_each(|file| put(&mut program, file));
+    program
 }
 
 fn given(prompt: &Prompt, mark: &Mark, answers: &Answers) -> String {

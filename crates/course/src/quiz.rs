@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::course::content;
 use crate::stored::Format;
-use crate::{Answers, Exercise, Formula, Kind, Link, Sheet, Verdict, seed};
+use crate::{Answers, Course, Exercise, Formula, Kind, Link, Progress, Sheet, Status, Step, Verdict, seed};
 
 const FORMAT: Format = Format { name: "lanelab-topics", version: 1 };
 const PRACTICE_ROUND: usize = 5;
@@ -63,13 +63,29 @@ pub struct Item {
 }
 
 impl Quiz {
-    /// A round that brings `missed` topics back first and fills up with others.
-    pub fn practice<'a>(seed: u32, missed: impl IntoIterator<Item = &'a str>) -> Self {
-        let missed: Vec<_> = missed.into_iter().collect();
-        let mut topics: Vec<_> = Topic::all().iter().collect();
+    /// A round that brings missed topics back first, and fills up with others from the core path and from the lessons
+    /// that the learner has started.
+    pub fn practice(seed: u32, progress: &Progress) -> Self {
+        let (course, missed): (_, Vec<_>) = (Course::built_in(), progress.missed_topics().collect());
+        let core = &course.set.exercises[course.part(0).1];
+        let has_met = |Topic { exercise, taught_in, .. }: &&Topic| {
+            missed.contains(&&*exercise.id)
+                || core.iter().any(|lesson| lesson.id == *taught_in)
+                || progress.status(taught_in) != Status::New
+        };
+        let mut topics: Vec<_> = Topic::all().iter().filter(has_met).collect();
         topics.sort_by_key(|Topic { exercise, .. }| (!missed.contains(&&*exercise.id), seed::draw(seed, &exercise.id)));
         topics.truncate(PRACTICE_ROUND);
         Self::Practice { seed, topics }
+    }
+
+    /// The questions on the chapter that a step of the outline covers, if it covers one and there are any.
+    pub fn on_chapter(step: &Step, seed: u32) -> Option<Self> {
+        let chapter_of = |id: &String| Course::built_in().exercise(id)?.chapter;
+        let chapter = chapter_of(step.exercises.first()?);
+        let topics: Vec<_> = Topic::all().iter().filter(|topic| chapter_of(&topic.taught_in) == chapter).collect();
+        let is_one_chapter = step.exercises.iter().all(|id| chapter_of(id) == chapter);
+        (is_one_chapter && !topics.is_empty()).then_some(Self::Practice { seed, topics })
     }
 
     pub(crate) fn kind(&self) -> &'static str {

@@ -3,7 +3,7 @@
 use lanelab_message::Language;
 
 use crate::formula::{NoValue, Scope};
-use crate::{Document, Exercise, Kind, Notation, Project, Question, Report, Row, Text};
+use crate::{Document, Exercise, File, Kind, Notation, Project, Question, Report, Row, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sheet<'a> {
@@ -87,12 +87,7 @@ impl<'a> Sheet<'a> {
     pub fn solution(&self) -> Option<Project> {
         let files = &self.exercise.solution;
         let mut program = self.exercise.program.clone().filter(|_| !self.hide_solutions && !files.is_empty())?;
-        for file in files {
-            match program.files.iter_mut().find(|own| own.name == file.name) {
-                Some(own) => own.clone_from(file),
-                None => program.files.push(file.clone()),
-            }
-        }
+        files.iter().for_each(|file| put(&mut program, file));
         Some(self.with_numbers(program))
     }
 
@@ -110,6 +105,14 @@ impl<'a> Sheet<'a> {
 
     pub(crate) fn writer(&self, run: Option<&'a Report>, language: Language) -> Writer<'a> {
         Writer { scope: self.scope(run), language }
+    }
+}
+
+/// Replaces the program's file of the same name, or adds it.
+pub(crate) fn put(program: &mut Project, file: &File) {
+    match program.files.iter_mut().find(|own| own.name == file.name) {
+        Some(own) => own.clone_from(file),
+        None => program.files.push(file.clone()),
     }
 }
 

@@ -28,15 +28,16 @@ pub async fn answer(request: Request, mut reply: impl FnMut(Reply)) {
             let report = run_and_watch(&project, max_steps, |run| reply(Reply::Progress(run.progress())));
             reply(Reply::Finished(report));
         }
-        Request::Inspect { project, max_steps } => match start(&project, max_steps) {
-            Ok(run) => {
-                let mut run = run.checking().profiling();
-                let report = finish(&mut run, |run| reply(Reply::Progress(run.progress())));
-                reply(Reply::Inspected(run.inspection()));
-                reply(Reply::Finished(report));
-            }
-            Err(refusal) => reply(Reply::Finished(*refusal)),
-        },
+        Request::Inspect { project, max_steps } => {
+            let report = inspect_and_watch(&project, max_steps, |run| reply(Reply::Progress(run.progress())));
+            report
+                .inspection
+                .clone()
+                .map(Reply::Inspected)
+                .into_iter()
+                .chain([Reply::Finished(report)])
+                .for_each(reply);
+        }
         Request::Decode(bytes) => reply(Reply::Decoded(decode(&bytes))),
         Request::Rewrite(mut project, Rewrite::Repair) => {
             project.files.iter_mut().for_each(|file| file.text = lanelab_syntax::repair(&file.text));
@@ -52,6 +53,20 @@ pub async fn answer(request: Request, mut reply: impl FnMut(Reply)) {
 /// Compiles a project and runs it to its end, or for `max_steps` instructions.
 pub fn run(project: &Project, max_steps: Option<u64>) -> Report {
     run_and_watch(project, max_steps, |_| {})
+}
+
+/// Like [`run()`], with the checker and the profiler watching.
+pub fn inspect(project: &Project, max_steps: Option<u64>) -> Report {
+    inspect_and_watch(project, max_steps, |_| {})
+}
+
+fn inspect_and_watch(project: &Project, max_steps: Option<u64>, on_pause: impl FnMut(&mut Run)) -> Report {
+    let mut run = match start(project, max_steps) {
+        Ok(run) => run.checking().profiling(),
+        Err(refusal) => return *refusal,
+    };
+    let report = finish(&mut run, on_pause);
+    Report { inspection: Some(run.inspection()), ..report }
 }
 
 fn run_and_watch(project: &Project, max_steps: Option<u64>, on_pause: impl FnMut(&mut Run)) -> Report {

@@ -199,6 +199,7 @@ impl Run {
             output: self.transcript.all(),
             launches: self.launches.report(),
             launch_count: self.launches.count(),
+            inspection: None,
         }
     }
 }

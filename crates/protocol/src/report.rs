@@ -4,7 +4,7 @@ use lanelab_device::{Dim3, WARP_SIZE};
 use lanelab_message::Message;
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Place, Project};
+use crate::{Diagnostic, Inspection, Place, Project};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -18,6 +18,8 @@ pub struct Report {
     pub launches: Vec<Launch>,
     /// How many attempts there were in all.
     pub launch_count: u64,
+    /// What the checker and the profiler found, if they watched.
+    pub inspection: Option<Inspection>,
 }
 
 impl Report {
@@ -28,7 +30,15 @@ impl Report {
     /// The report of a project that never started.
     pub fn not_run(project: &Project, diagnostics: Vec<Diagnostic>) -> Self {
         let (device, output) = (project.device.clone(), Output::default());
-        Self { device, ending: Ending::NotCompiled, diagnostics, output, launches: Vec::new(), launch_count: 0 }
+        Self {
+            device,
+            ending: Ending::NotCompiled,
+            diagnostics,
+            output,
+            launches: Vec::new(),
+            launch_count: 0,
+            inspection: None,
+        }
     }
 
     /// Why the program did not run to its end.

@@ -3,6 +3,7 @@
 mod catalogue;
 mod course;
 mod libraries;
+mod puzzles;
 mod run;
 
 use assert_cmd::Command;

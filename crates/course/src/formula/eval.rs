@@ -46,7 +46,7 @@ pub(crate) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub(crate) fn new(id: &'a str, numbers: &'a BTreeMap<String, Number>, seed: u32, run: Option<&'a Report>) -> Self {
-        Self { numbers, drawn_by: (seed, id), bound: Vec::new(), facts: Facts { run, launch: 0 } }
+        Self { numbers, drawn_by: (seed, id), bound: Vec::new(), facts: Facts { run, launch: None } }
     }
 
     /// The same scope with one more name.
@@ -113,12 +113,14 @@ impl<'a> Scope<'a> {
                 Ok(mask | i64::from(self.with("lane", lane).eval(condition, budget)? != 0) << lane)
             }),
             ("launch", [index, inner]) => {
-                Self { facts: Facts { launch: eval(index)?, ..self.facts }, ..self.clone() }.eval(inner, budget)
+                Self { facts: Facts { launch: Some(eval(index)?), ..self.facts }, ..self.clone() }.eval(inner, budget)
             }
             ("warp_of", [block, thread]) => Ok(self.facts.thread(eval(block)?, eval(thread)?)? / 32),
             ("lane_of", [block, thread]) => Ok(self.facts.thread(eval(block)?, eval(thread)?)? % 32),
             ("vote", [block, warp, nth]) => Ok(self.facts.vote(eval(block)?, eval(warp)?, eval(nth)?)?.result.into()),
             ("voters", [block, warp, nth]) => Ok(self.facts.vote(eval(block)?, eval(warp)?, eval(nth)?)?.lanes.into()),
+            ("findings", [Expr::Words(kind)]) => self.facts.findings(kind),
+            ("counter", [Expr::Words(name)]) => self.facts.counter(name),
             ("printed", _) => self.pattern(arguments, budget)?.number_in(&self.facts.output()?),
             ("prints", _) => Ok(self.pattern(arguments, budget)?.count_in(&self.facts.output()?)),
             _ => Err(NoValue::Broken(message!("formula-unknown-function", name = name, count = arguments.len()))),

@@ -1,15 +1,17 @@
 //! What a formula can ask about a run.
 
 use lanelab_message::{Message, message};
-use lanelab_protocol::{Device, Dim3, Ending, Launch, Report, Vote};
+use lanelab_protocol::{
+    Counters, Device, Dim3, Ending, FindingKind, Inspection, Launch, LaunchProfile, Report, Severity, Vote,
+};
 
 use super::NoValue;
 
 #[derive(Clone, Copy)]
 pub(super) struct Facts<'a> {
     pub run: Option<&'a Report>,
-    /// Which launch the names of a launch are about.
-    pub launch: i64,
+    /// Which launch the names of a launch are about. Without one that is the first, and counters cover them all.
+    pub launch: Option<i64>,
 }
 
 impl<'a> Facts<'a> {
@@ -27,11 +29,13 @@ impl<'a> Facts<'a> {
             "warps" => self.accepted()?.warps_per_block(),
             "last_lanes" => self.accepted()?.block.count().saturating_sub(1) % 32 + 1,
             "launches" => self.finished()?.launch_count,
+            "findings" => self.inspection()?.findings.len() as u64,
+            "errors" => return self.count_findings(|kind| kind.severity() == Severity::Error),
             "status" => return self.status().map(i64::from),
             "sms" => self.device()?.sms.into(),
             "cc.major" => self.device()?.limits.capability.major.into(),
             "cc.minor" => self.device()?.limits.capability.minor.into(),
-            _ => return Err(NoValue::Broken(message!("formula-unknown-name", name = name))),
+            _ => return Err(unknown(name)),
         };
         Ok(value.try_into().unwrap_or(i64::MAX))
     }
@@ -55,6 +59,28 @@ impl<'a> Facts<'a> {
         Ok(self.finished()?.output.stdout())
     }
 
+    /// `kind` as `lanelab check --json` spells it.
+    pub(super) fn findings(self, kind: &str) -> Result<i64, NoValue> {
+        let wanted: FindingKind = serde_json::from_value(kind.into()).map_err(|_| unknown(kind))?;
+        self.count_findings(|kind| kind == wanted)
+    }
+
+    /// `name` as `lanelab profile --json` spells it.
+    pub(super) fn counter(self, name: &str) -> Result<i64, NoValue> {
+        let is_wanted = |launch: &&LaunchProfile| self.launch.is_none_or(|index| index.try_into() == Ok(launch.index));
+        let mut total = Counters::default();
+        self.inspection()?.launches.iter().filter(is_wanted).for_each(|launch| total += launch.total);
+        serde_json::json!(total)[name].as_i64().ok_or_else(|| unknown(name))
+    }
+
+    fn count_findings(self, counts: impl Fn(FindingKind) -> bool) -> Result<i64, NoValue> {
+        Ok(self.inspection()?.findings.iter().filter(|finding| counts(finding.kind)).count() as i64)
+    }
+
+    fn inspection(self) -> Result<&'a Inspection, NoValue> {
+        present(self.finished()?.inspection.as_ref(), || message!("formula-needs-checker"))
+    }
+
     fn status(self) -> Result<i32, NoValue> {
         match present(self.run, || message!("formula-needs-run"))?.ending {
             Ending::Exited { status } | Ending::Crashed { status } => Ok(status),
@@ -73,15 +99,19 @@ impl<'a> Facts<'a> {
     }
 
     fn attempt(self) -> Result<&'a Launch, NoValue> {
-        let launches = &self.finished()?.launches;
-        let launch = usize::try_from(self.launch).ok().and_then(|index| launches.get(index));
-        present(launch, || message!("formula-no-launch", nth = self.launch.saturating_add(1)))
+        let (launches, index) = (&self.finished()?.launches, self.launch.unwrap_or(0));
+        let launch = usize::try_from(index).ok().and_then(|index| launches.get(index));
+        present(launch, || message!("formula-no-launch", nth = index.saturating_add(1)))
     }
 
     fn accepted(self) -> Result<&'a Launch, NoValue> {
         let launch = self.attempt()?;
         present(launch.rejection.is_none().then_some(launch), || message!("formula-launch-rejected"))
     }
+}
+
+fn unknown(name: &str) -> NoValue {
+    NoValue::Broken(message!("formula-unknown-name", name = name))
 }
 
 fn present<T>(value: Option<T>, why_not: impl FnOnce() -> Message) -> Result<T, NoValue> {

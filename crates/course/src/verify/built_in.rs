@@ -15,7 +15,12 @@ pub async fn verify_built_in(mut run: impl AsyncFnMut(&Project) -> Report) -> Ve
     let course = Course::built_in();
     let mut log = Log { needs_translations: true, ..Log::default() };
     log.exercise_exists(&course.first);
-    course.steps.iter().map(|step| &step.title).chain([&course.set.title]).for_each(|title| log.translated(title));
+    course
+        .steps
+        .iter()
+        .flat_map(|step| step.part.iter().chain([&step.title]))
+        .chain([&course.set.title])
+        .for_each(|title| log.translated(title));
     log.set(&course.set, &mut run).await;
     course.set.exercises.iter().for_each(|exercise| log.computed_answers(exercise));
 

@@ -23,7 +23,7 @@ pub struct Problem {
     pub message: Message,
 }
 
-/// Checks a set. `run` compiles and runs a program, in this process or in a worker.
+/// Checks a set. `run` compiles and runs a program under the checker and the profiler, in this process or in a worker.
 pub async fn verify(set: &Set, mut run: impl AsyncFnMut(&Project) -> Report) -> Vec<Problem> {
     let mut log = Log::default();
     log.set(set, &mut run).await;
@@ -95,6 +95,10 @@ impl Log {
 
         let starter = self.run(sheet.starter(), run, |why| message!("verify-starter-fails", why = why)).await.ok()?;
         let solved = self.run(sheet.solution(), run, |why| message!("verify-solution-fails", why = why)).await.ok()?;
+        for finding in solved.iter().filter_map(|run| run.inspection.as_ref()).flat_map(|found| &found.findings) {
+            let why = finding.diagnostic.message.clone();
+            self.add(finding.kind.severity(), message!("verify-solution-not-clean", why = why));
+        }
         self.texts(sheet, starter.as_ref());
         self.can_be_passed(sheet, solved.as_ref().or(starter.as_ref()));
         self.can_be_failed(sheet, starter.as_ref());

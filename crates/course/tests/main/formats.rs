@@ -51,6 +51,9 @@ fn a_hand_in_of_version_1_opens() {
 #[test]
 fn a_quiz_link_gives_the_questions_that_it_always_gave() {
     let items = "self-test/7".parse::<Quiz>().unwrap().items();
-    assert_eq!(items[2].sheet().prompts(English)[0].text.plain_text(), "A block has 250 threads.");
+    assert_eq!(
+        items[2].sheet().prompts(English)[0].text.plain_text(),
+        "How does a block of 250 threads divide into warps?"
+    );
     assert_eq!(items[0].sheet().right_answers(None)["more-blocks"], "2");
 }

@@ -6,6 +6,7 @@ mod grading;
 mod links;
 mod markdown;
 mod marking;
+mod outline;
 mod progress;
 mod quizzes;
 mod support;

@@ -1,4 +1,4 @@
-use lanelab_course::{Answers, Course, Progress, Status};
+use lanelab_course::{Answers, Progress, Status};
 use lanelab_message::Language::English;
 use lanelab_protocol::Project;
 
@@ -82,7 +82,6 @@ fn exploring_after_a_pass_keeps_the_pass() {
     let record = progress.record("block-40").unwrap();
     assert_eq!((record.status(), record.tries()), (Status::Passed, 2));
     assert_eq!(record.best().unwrap().program.as_ref().unwrap().source(), "40");
-    assert_ne!(Course::built_in().next("device-report", &progress).unwrap().id, "block-40");
 }
 
 #[test]

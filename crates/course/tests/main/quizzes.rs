@@ -20,7 +20,7 @@ fn the_self_test_has_ten_questions_and_eight_pass() {
 
 #[test]
 fn a_link_reproduces_its_questions() {
-    for quiz in [Quiz::SelfTest { seed: 7 }, Quiz::practice(u32::MAX, ["seat"])] {
+    for quiz in [Quiz::SelfTest { seed: 7 }, Quiz::practice(u32::MAX, &Progress::default())] {
         assert_eq!(quiz.to_string().parse::<Quiz>().unwrap().items(), quiz.items());
     }
     for damaged in ["", "self-test", "self-test/x", "practice/1/", "practice/1/no-such"] {
@@ -29,11 +29,17 @@ fn a_link_reproduces_its_questions() {
 }
 
 #[test]
-fn missed_topics_come_back_first() {
-    for seed in 0..20 {
-        let items = Quiz::practice(seed, ["occupancy", "gone"]).items();
-        assert_eq!((items.len(), items[0].topic.exercise.id.as_str()), (5, "occupancy"));
-    }
+fn practice_brings_missed_topics_back_and_keeps_to_what_was_taught() {
+    let rounds =
+        |progress: &Progress| -> Vec<_> { (0..50).map(|seed| Quiz::practice(seed, progress).items()).collect() };
+    let asks = |progress: &Progress, id| rounds(progress).concat().iter().any(|item| item.topic.exercise.id == id);
+    let mut progress = Progress::default();
+    progress.finish_quiz(&"practice/1/occupancy".parse().unwrap(), 1);
+    assert!(rounds(&progress).iter().all(|items| items.len() == 5 && items[0].topic.exercise.id == "occupancy"));
+
+    assert!(!asks(&progress, "tree-rounds"));
+    progress.show_hint("puzzle-block-sum", 2);
+    assert!(asks(&progress, "tree-rounds"));
 }
 
 #[test]
@@ -76,7 +82,7 @@ fn finishing_a_quiz_fixes_its_answers_and_notes_what_was_missed() {
     assert_eq!(progress.missed_topics().collect::<Vec<_>>(), ["more-blocks"]);
     assert!(!progress.sitting(&Quiz::SelfTest { seed: 6 }).finished);
 
-    let practice = Quiz::practice(1, progress.missed_topics());
+    let practice = Quiz::practice(1, &progress);
     answer_right(&mut progress, &practice, &practice.items());
     let mut reloaded = Progress::default();
     reloaded.merge(&Progress::from_json(&progress.to_json()).unwrap());

@@ -24,6 +24,7 @@ pub fn report(grid: impl Into<Dim3>, block: impl Into<Dim3>, stdout: &str) -> Re
         output,
         launches: vec![launch],
         launch_count: 1,
+        inspection: None,
     }
 }
 

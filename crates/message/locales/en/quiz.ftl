@@ -1,5 +1,7 @@
 nav-quiz = Quiz
 nav-glossary = Glossary
+outline-search = Search the course
+outline-not-found = No exercise mentions that.
 lesson-link = Lesson: { $title }
 
 quiz-self-test = Self-test
@@ -7,10 +9,11 @@ quiz-self-test-about = { $total } questions on the two-hour lab, with new number
 quiz-best = Your best so far: { $right } of { $total }.
 quiz-new-self-test = Start a new self-test
 quiz-practice = Practice
-quiz-practice-about = Short rounds drawn from { $topics } topics, for as long as you like. Topics that you miss come back until you get them right.
+quiz-practice-about = Short rounds on the two-hour lab and on the chapters that you have started, for as long as you like. Topics that you miss come back until you get them right.
 quiz-missed = Topics that you missed
 quiz-new-practice = Start a practice round
 quiz-practise-missed = Practise what I missed
+quiz-chapter = Quiz on this chapter
 quiz-go-on = Go on with the last one
 quiz-see-last = See the last results
 quiz-link-about = This page’s address gives anyone the same questions.

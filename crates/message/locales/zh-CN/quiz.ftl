@@ -1,5 +1,7 @@
 nav-quiz = 测验
 nav-glossary = 术语表
+outline-search = 搜索课程
+outline-not-found = 没有练习提到这些词。
 lesson-link = 课程：{ $title }
 
 quiz-self-test = 自测
@@ -7,10 +9,11 @@ quiz-self-test-about = 共 { $total } 题，涵盖两小时实验课的内容，
 quiz-best = 目前最好成绩：{ $total } 题中答对 { $right } 题。
 quiz-new-self-test = 开始新的自测
 quiz-practice = 随机练习
-quiz-practice-about = 每轮从 { $topics } 个知识点中抽几道题，想练多久都可以。答错的知识点会反复出现，直到答对为止。
+quiz-practice-about = 每轮从两小时实验课和你已开始学习的章节中抽几道题，想练多久都可以。答错的知识点会反复出现，直到答对为止。
 quiz-missed = 答错过的知识点
 quiz-new-practice = 开始一轮练习
 quiz-practise-missed = 练习答错的知识点
+quiz-chapter = 本章测验
 quiz-go-on = 继续上一次
 quiz-see-last = 查看上次的结果
 quiz-link-about = 任何人打开本页的网址，都会得到同一套题。

@@ -1,14 +1,17 @@
 //! Where the learner is in a set of exercises, and the way to the others.
 
-use lanelab_course::{Course, Quiz, Status};
+use std::ops::Range;
+
+use lanelab_course::{Course, Quiz, Status, Text};
 use lanelab_message::{Message, message};
 use yew::prelude::*;
 
 use super::session::{Assignment, Source};
 use crate::language::{use_language, use_say};
+use crate::quiz::ChapterQuiz;
 use crate::route::Route;
 use crate::store::use_store;
-use crate::widgets::{Button, Dialog, Icon, use_switch};
+use crate::widgets::{Button, Dialog, Icon, TextField, setter, use_switch};
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct OutlineProps {
@@ -24,6 +27,14 @@ impl OutlineProps {
 
     fn count(&self) -> usize {
         self.current.source.exercises.len()
+    }
+
+    /// The title and the exercises of the part that the learner is in. A teacher's set is one part.
+    fn part(&self) -> (&Text, Range<usize>) {
+        match &self.current.source {
+            Source::BuiltIn => Course::built_in().part(self.current.index),
+            Source::Teacher(set) => (&set.title, 0..self.count()),
+        }
     }
 }
 
@@ -41,10 +52,10 @@ fn status_style(status: Status) -> (&'static str, Message) {
 pub fn Outline(outline: &OutlineProps) -> Html {
     let (say, language, store) = (use_say(), use_language(), use_store());
     let open = use_switch();
-    let Assignment { source, index } = &outline.current;
+    let (index, (title, part)) = (outline.current.index, outline.part());
     let pip = |at: usize| {
         let (class, _) = status_style(store.progress().status(&outline.at(at).key()));
-        html! { <span class={classes!("pip", class, (at == *index).then_some("current"))} /> }
+        html! { <span class={classes!("pip", class, (at == index).then_some("current"))} /> }
     };
     let onopen = {
         let (onopen, close) = (outline.onopen.clone(), open.turn(false));
@@ -53,18 +64,18 @@ pub fn Outline(outline: &OutlineProps) -> Html {
             onopen.emit(index);
         }
     };
-    let title = Some(source.title.get(language)).filter(|title| !title.is_empty());
+    let title = Some(title.get(language)).filter(|title| !title.is_empty());
     let title = title.map_or_else(|| say(message!("outline-title")), str::to_owned);
     html! {
         <>
             <button class="outline-bar" aria-haspopup="dialog" onclick={open.turn(true)}>
                 <span>{&title}</span>
-                <span class="soft">{say(message!("outline-place", number = index + 1, total = outline.count()))}</span>
+                <span class="soft">{say(message!("outline-place", number = index - part.start + 1, total = part.len()))}</span>
                 {Icon::Down.view()}
-                <span class="pips push" aria-hidden="true">{for (0..outline.count()).map(pip)}</span>
+                <span class="pips push" aria-hidden="true">{for part.clone().map(pip)}</span>
             </button>
             if open.is_on() {
-                <Dialog {title} class="outline" onclose={open.turn(false)}><Contents current={outline.current.clone()} {onopen} /></Dialog>
+                <Dialog title={say(message!("outline-title"))} class="outline" onclose={open.turn(false)}><Contents current={outline.current.clone()} {onopen} /></Dialog>
             }
         </>
     }
@@ -73,7 +84,9 @@ pub fn Outline(outline: &OutlineProps) -> Html {
 #[component]
 fn Contents(outline: &OutlineProps) -> Html {
     let (say, language, store) = (use_say(), use_language(), use_store());
+    let (course, query) = (Course::built_in(), use_state(String::new));
     let entry = |index: usize| {
+        let first = if outline.current.source == Source::BuiltIn { course.part(index).1.start } else { 0 };
         let assignment = outline.at(index);
         let status = store.progress().status(&assignment.key());
         let (class, word) = status_style(status);
@@ -81,7 +94,7 @@ fn Contents(outline: &OutlineProps) -> Html {
             <li>
                 <button aria-current={(index == outline.current.index).then_some("step")} onclick={outline.onopen.reform(move |_| index)}>
                     <span class={classes!("pip", class)} />
-                    <span class="soft">{index + 1}</span>
+                    <span class="soft">{index - first + 1}</span>
                     {assignment.sheet(store.progress()).title(language)}
                     if status != Status::New { <span class="soft push">{say(word)}</span> }
                 </button>
@@ -91,22 +104,37 @@ fn Contents(outline: &OutlineProps) -> Html {
     if outline.current.source != Source::BuiltIn {
         return html! { <ol>{for (0..outline.count()).map(entry)}</ol> };
     }
-    let (mut indices, questions) = (0.., Quiz::SelfTest { seed: 0 }.items().len());
+    let found = course.search(&query, language);
+    let label = say(message!("outline-search"));
     html! {
         <>
-            for step in &Course::built_in().steps {
+            <TextField label={label.clone()} placeholder={label} value={(*query).clone()} oninput={setter(&query)} />
+            if found.is_empty() { <p role="status">{say(message!("outline-not-found"))}</p> }
+            for (step, exercises) in course.outline().filter(|(_, exercises)| found.iter().any(|it| exercises.contains(it))) {
                 <div>
+                    if query.is_empty() && course.part(exercises.start).1.start == exercises.start {
+                        <h3 class="part">{course.part(exercises.start).0.get(language)}</h3>
+                    }
                     <h3 class="row">{step.title.get(language)}<span class="soft push">{say(message!("outline-minutes", minutes = step.minutes))}</span></h3>
-                    <ol>{for indices.by_ref().take(step.exercises.len()).map(entry)}</ol>
+                    <ol>{for exercises.clone().filter(|index| found.contains(index)).map(entry)}</ol>
+                    if query.is_empty() && exercises.end == course.part(0).1.end { <SelfTestRow /> }
                 </div>
             }
-            <p class="row">
-                <a href={Route::Quiz(String::new()).to_string()}>{say(message!("quiz-self-test"))}</a>
-                if let Some(right) = store.progress().best_self_test() {
-                    <span class="soft push">{say(message!("quiz-best", right = right, total = questions))}</span>
-                }
-            </p>
         </>
+    }
+}
+
+#[component]
+fn SelfTestRow() -> Html {
+    let (say, store) = (use_say(), use_store());
+    let total = Quiz::SelfTest { seed: 0 }.items().len();
+    html! {
+        <p class="row self-test">
+            <a href={Route::Quiz(String::new()).to_string()}>{say(message!("quiz-self-test"))}</a>
+            if let Some(right) = store.progress().best_self_test() {
+                <span class="soft push">{say(message!("quiz-best", right = right, total = total))}</span>
+            }
+        </p>
     }
 }
 
@@ -114,7 +142,10 @@ fn Contents(outline: &OutlineProps) -> Html {
 #[component]
 pub fn Neighbours(outline: &OutlineProps) -> Html {
     let (say, language, store) = (use_say(), use_language(), use_store());
-    let (here, count) = (outline.current.index, outline.count());
+    let (here, count, (_, part)) = (outline.current.index, outline.count(), outline.part());
+    let ending = Course::built_in()
+        .outline()
+        .find(|(_, step)| outline.current.source == Source::BuiltIn && step.end == here + 1);
     let is_done =
         |index: usize| matches!(store.progress().status(&outline.at(index).key()), Status::Passed | Status::Revealed);
     // After the last exercise comes the first that was left open.
@@ -122,12 +153,13 @@ pub fn Neighbours(outline: &OutlineProps) -> Html {
     let open = |index: usize| outline.onopen.reform(move |()| index);
     html! {
         <nav class="row neighbours" aria-label={say(message!("outline-title"))}>
-            if (0..count).all(is_done) {
-                <span class="tag tone-good">{Icon::Check.view()}{say(message!("outline-all-done", total = count))}</span>
+            if part.clone().all(is_done) {
+                <span class="tag tone-good">{Icon::Check.view()}{say(message!("outline-all-done", total = part.len()))}</span>
             }
             if let Some(previous) = here.checked_sub(1) {
                 <Button class="quiet" icon={Icon::Left} label={say(message!("outline-previous"))} onclick={open(previous)} />
             }
+            if let Some((step, _)) = ending { <ChapterQuiz {step} /> }
             if let Some(next) = next {
                 <Button class={classes!("push", "next", is_done(here).then_some("primary"))} icon={Icon::Right} onclick={open(next)}
                     label={say(message!("outline-next", title = outline.at(next).sheet(store.progress()).title(language)))} />

@@ -2,7 +2,7 @@
 
 mod paper;
 
-use lanelab_course::{Quiz, Topic};
+use lanelab_course::{Quiz, Step, Topic};
 use lanelab_message::message;
 use yew::prelude::*;
 
@@ -51,9 +51,10 @@ fn Choose() -> Html {
                 <div class="row"><NewSelfTest class="primary" />{latest(true)}</div>
             </Panel>
             <Panel title={say(message!("quiz-practice"))} class="quiz-card">
-                <p>{say(message!("quiz-practice-about", topics = Topic::all().len()))}</p>
+                <p>{say(message!("quiz-practice-about"))}</p>
                 if !missed.is_empty() {
-                    <ul aria-label={say(message!("quiz-missed"))}>
+                    <p><strong>{say(message!("quiz-missed"))}</strong></p>
+                    <ul>
                         for topic in missed {
                             <li><a href={Route::Learn(topic.taught_in.clone()).to_string()}>{topic.exercise.title.get(language)}</a></li>
                         }
@@ -85,9 +86,23 @@ fn NewPractice(StartProps { class }: &StartProps) -> Html {
         Some(_) => message!("quiz-practise-missed"),
         None => message!("quiz-new-practice"),
     };
-    let onclick =
-        move |()| Route::Quiz(Quiz::practice(fresh_seed(), store.progress().missed_topics()).to_string()).open();
+    let onclick = move |()| Route::Quiz(Quiz::practice(fresh_seed(), store.progress()).to_string()).open();
     html! { <Button class={class.clone()} label={say(label)} {onclick} /> }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct ChapterQuizProps {
+    pub step: &'static Step,
+}
+
+/// Starts the quiz that ends a step of the outline, if it has one.
+#[component]
+pub fn ChapterQuiz(&ChapterQuizProps { step }: &ChapterQuizProps) -> Html {
+    let say = use_say();
+    let quiz = use_memo(step.exercises.clone(), |_| Quiz::on_chapter(step, fresh_seed()));
+    html! {
+        if let Some(quiz) = &*quiz { <a href={Route::Quiz(quiz.to_string()).to_string()}>{say(message!("quiz-chapter"))}</a> }
+    }
 }
 
 /// Short enough to read out to a class.

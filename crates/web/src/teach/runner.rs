@@ -22,7 +22,7 @@ impl Runner {
         if let Some(report) = self.kept.get(project) {
             return report.clone();
         }
-        let request = Request::Run { project: project.clone(), max_steps: Some(DEFAULT_MAX_STEPS) };
+        let request = Request::Inspect { project: project.clone(), max_steps: Some(DEFAULT_MAX_STEPS) };
         match ask_for(&request, |reply| if let Reply::Finished(report) = reply { Some(report) } else { None }).await {
             Ok(report) => {
                 if self.kept.len() < MAX_KEPT {

@@ -1,0 +1,23 @@
+#include "judge.h"
+
+Lengths lengths(Case c) { return {c.n, 0, 10}; }
+
+void launch(Case c, const int *a, const int *b, int *out) {
+    histogram<<<c.grid, c.block>>>(a, out, c.n);
+}
+
+int expected(Case c, const int *a, const int *b, int i) {
+    int sum = 0;
+    for (int k = 0; k < c.n; k++)
+        if (a[k] == i) sum += 1;
+    return sum;
+}
+
+int main() {
+    const Case cases[] = {
+        {5, 0, dim3(2), dim3(4)},
+        {100, 0, dim3(4), dim3(32)},
+        {500, 0, dim3(4), dim3(128)},
+    };
+    judge(cases);
+}

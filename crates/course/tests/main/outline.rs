@@ -1,0 +1,36 @@
+use lanelab_course::{Course, Quiz, Step};
+use lanelab_message::Language::{Chinese, English};
+
+fn index_of(id: &str) -> usize {
+    Course::built_in().set.exercises.iter().position(|exercise| exercise.id == id).unwrap()
+}
+
+#[test]
+fn the_core_path_is_the_first_part_and_takes_two_hours() {
+    let course = Course::built_in();
+    let (title, core) = course.part(index_of("block-40"));
+    assert_eq!((title.get(English), core.clone()), ("The two-hour lab", 0..index_of("summary") + 1));
+    let steps = course.outline().filter(|(_, exercises)| core.contains(&exercises.start));
+    assert_eq!(steps.map(|(step, _)| step.minutes).sum::<u32>(), 120);
+
+    let (title, puzzles) = course.part(index_of("puzzle-scan"));
+    assert_eq!((title.get(English), puzzles), ("Kernel puzzles", index_of("puzzle-map")..course.set.exercises.len()));
+}
+
+#[test]
+fn search_wants_every_word() {
+    let search = |query, language| Course::built_in().search(query, language);
+    assert!(search("Transpose PADDING", English).contains(&index_of("puzzle-transpose")));
+    assert!(search("前缀和", Chinese).contains(&index_of("puzzle-scan")));
+    assert!(search("transpose zzzz", English).is_empty());
+}
+
+#[test]
+fn a_step_of_one_chapter_has_that_chapters_quiz() {
+    let quiz = |ids: [&str; 2]| {
+        let step = Step { part: None, title: "".into(), minutes: 1, exercises: ids.map(String::from).into() };
+        Quiz::on_chapter(&step, 1).map(|quiz| quiz.to_string())
+    };
+    assert!(quiz(["ballot", "low-lanes"]).unwrap().starts_with("practice/1/mask-range.mask-pattern.mask-partial"));
+    assert_eq!(quiz(["ballot", "guard"]), None);
+}
