@@ -145,6 +145,9 @@ fn doubles_are_exact() {
 fn floats_convert_compare_and_round_exactly() {
     use Intrinsic::*;
     let mut exprs = common(Scalar::F32);
+    // A product is rounded before it is added.
+    let product = binary(BinaryOp::Multiply, Scalar::F32, operand(Scalar::F32, 1));
+    exprs.push(binary(BinaryOp::Add, Scalar::F32, product));
     let exact = [Abs, Floor, Ceil, Trunc, Round, Rint, CopySign, Fma, Fmod, Remainder];
     exprs.extend(exact.map(|op| intrinsic(op, Scalar::F32, Scalar::F32)));
     let edges = [0.0, 0.49999997, 0.5, 1.5, 2.5, 8388609.0, 2147483648.0, 4294967296.0, 1e19, f32::INFINITY, f32::NAN];

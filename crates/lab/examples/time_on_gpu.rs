@@ -7,7 +7,9 @@ use lanelab_protocol::{Project, Reply, Request};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
-    let project = Project::new(std::fs::read_to_string(arguments.next().ok_or("name a .cu file")?)?);
+    let mut project = Project::new(std::fs::read_to_string(arguments.next().ok_or("name a .cu file")?)?);
+    // As nvcc does by default.
+    project.flags.fmad = true;
     for launch in arguments {
         let request = Request::Gpu(GpuRequest::Sweep { project: project.clone(), launch: launch.parse()? });
         pollster::block_on(lanelab_lab::answer(request, |reply| match reply {

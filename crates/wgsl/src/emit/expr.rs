@@ -100,7 +100,9 @@ impl FunctionWriter<'_> {
             (BinaryOp::Divide | BinaryOp::Remainder, Some(0)) => {
                 left.infix(operator, Code::atom("at_run_time(0u)").bits_as(ty))
             }
-            (BinaryOp::Divide, _) if ty == Scalar::F32 && self.context.processor == Processor::Hardware => {
+            (BinaryOp::Multiply | BinaryOp::Divide, _)
+                if ty == Scalar::F32 && self.context.processor == Processor::Hardware =>
+            {
                 typed(left, right)
             }
             _ => left.infix(operator, right),

@@ -30,6 +30,11 @@ fn f32_from_i64(a: I64) -> f32 {
     return f32_from_u64(abs_i64(a)) * select(1.0, -1.0, is_negative_64(a));
 }
 
+// Rounds the product. Without a step that it cannot see through, a driver would fuse it into a later addition.
+fn mul_f32(a: f32, b: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(a * b) | launch.zero);
+}
+
 // A GPU's own division may be 2.5 units off in the last place. One correction gives CUDA's quotient.
 fn div_f32(a: f32, b: f32) -> f32 {
     let quotient = a / b;

@@ -5,6 +5,7 @@ struct Launch {
     blockDim: vec3<u32>,
     table_mask: u32,
     first_block: vec3<u32>,
+    zero: u32,
 }
 
 @group(0) @binding(0) var<uniform> launch: Launch;
