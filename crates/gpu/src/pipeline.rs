@@ -37,7 +37,9 @@ impl Gpu {
     #[expect(unsafe_code)]
     fn parse(&self, code: &str) -> wgpu::ShaderModule {
         let descriptor = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(code.into()) };
-        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+        // Without the counter's exit, llvmpipe 22 goes on changing the values of lanes that have left a loop.
+        let force_loop_bounding = self.report.software;
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding, ..wgpu::ShaderRuntimeChecks::checked() };
         // SAFETY: this needs every loop to end, and the translator bounds each one that it writes.
         // Every other check, those of bounds included, stays on.
         unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
