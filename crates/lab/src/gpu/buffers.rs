@@ -1,5 +1,6 @@
 //! Compares what a launch left in memory on each machine.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use lanelab_ir::{Address, Scalar, eval};
@@ -14,8 +15,9 @@ use super::witness::Witness;
 const LEADING_VALUES: usize = 512;
 const DIFFERING_VALUES: usize = 64;
 const PICTURE_PARTS: u64 = 1024;
-/// How many places are sampled for a buffer's typical magnitude.
-const SAMPLES: u64 = 4096;
+const PART_OF_LARGEST: f64 = 0.01;
+/// Programs write values such as `FLT_MAX` to mean "none yet". Those set no scale.
+const STANDS_FOR_INFINITY: f64 = 1e20;
 
 /// One comparison for each allocation that either machine changed.
 pub fn compare_buffers(evidence: &Evidence<'_>, witness: &Witness, tolerance: &mut Tolerance) -> Vec<BufferComparison> {
@@ -26,7 +28,13 @@ pub fn compare_buffers(evidence: &Evidence<'_>, witness: &Witness, tolerance: &m
         let changes = [&simulated, &after.bytes].map(|bytes| mismatch(&before.bytes, bytes, 0));
         let first_change = changes.into_iter().flatten().min()?;
         let layout = Layout::new(evidence.start, evidence.launch, base, size);
-        let buffer = Buffer { base, layout, bytes: Sides { simulator: &simulated, gpu: &after.bytes }, witness };
+        let buffer = Buffer {
+            base,
+            layout,
+            before: &before.bytes,
+            bytes: Sides { simulator: &simulated, gpu: &after.bytes },
+            witness,
+        };
         Some(buffer.compare(first_change, tolerance))
     };
     allocations.filter_map(compare).collect()
@@ -43,6 +51,7 @@ fn mismatch(a: &[u8], b: &[u8], from: u64) -> Option<u64> {
 struct Buffer<'a> {
     base: Address,
     layout: Layout<'a>,
+    before: &'a [u8],
     bytes: Sides<&'a [u8]>,
     witness: &'a Witness,
 }
@@ -53,11 +62,11 @@ impl Buffer<'_> {
         let mut shown: BTreeMap<_, _> = leading.map(|cell| (cell.offset, (cell, Verdict::Identical))).collect();
         let (size, length) = (self.bytes.gpu.len() as u64, self.layout.scalar_count());
         let mut picture = vec![Verdict::Identical; length.clamp(1, PICTURE_PARTS) as usize];
-        let (mut counts, typical) = (BTreeMap::<Verdict, usize>::new(), self.typical_magnitude());
-        for cell in self.differing_cells() {
+        let (mut counts, typical) = (BTreeMap::<Verdict, usize>::new(), LazyCell::new(|| self.typical_magnitude()));
+        for cell in self.cells_unlike(self.bytes.gpu) {
             let Sides { simulator, gpu } = self.bits(cell);
             let number = |bits| eval::float(cell.ty, bits);
-            let close = cell.ty.is_float() && tolerance.admits(number(simulator), number(gpu), typical);
+            let close = cell.ty.is_float() && tolerance.admits(number(simulator), number(gpu), *typical);
             let verdict = if close { Verdict::Close } else { Verdict::Different };
             let part = (cell.offset * picture.len() as u64 / size) as usize;
             picture[part] = picture[part].max(verdict);
@@ -80,11 +89,11 @@ impl Buffer<'_> {
         self.layout.cell(offset, self.witness.stored_cell(self.base.plus(offset as i64)))
     }
 
-    /// Padding holds whatever a copy brought along, so it does not count.
-    fn differing_cells(&self) -> impl Iterator<Item = Cell> {
+    /// Where the simulator's bytes are not `other`. Padding holds whatever a copy brought along, so it does not count.
+    fn cells_unlike(&self, other: &[u8]) -> impl Iterator<Item = Cell> {
         let mut next = 0;
         let cell_or_padding = move || {
-            let offset = mismatch(self.bytes.simulator, self.bytes.gpu, next)?;
+            let offset = mismatch(self.bytes.simulator, other, next)?;
             let cell = self.cell(offset);
             next = cell.map_or(offset + 1, |cell| cell.offset + u64::from(cell.ty.size()));
             Some(cell)
@@ -92,15 +101,15 @@ impl Buffer<'_> {
         std::iter::from_fn(cell_or_padding).flatten()
     }
 
-    /// The median size of the floats that are not zero.
+    /// The median size of the floats that the launch wrote, or a small part of the largest if that is more:
+    /// the rounding of a few peaks is all that the values between them are.
     fn typical_magnitude(&self) -> f64 {
-        let size = self.bytes.gpu.len() as u64;
-        let cells = (0..size).step_by((size / SAMPLES) as usize | 1).filter_map(|offset| self.cell(offset));
-        let floats =
-            cells.filter(|cell| cell.ty.is_float()).map(|cell| eval::float(cell.ty, self.bits(cell).simulator));
-        let mut magnitudes: Vec<_> = floats.filter(|value| value.is_normal()).map(f64::abs).collect();
-        magnitudes.sort_by(f64::total_cmp);
-        magnitudes.get(magnitudes.len().saturating_sub(1) / 2).copied().unwrap_or(0.0)
+        let floats = self.cells_unlike(self.before).filter(|cell| cell.ty.is_float());
+        let values = floats.map(|cell| eval::float(cell.ty, self.bits(cell).simulator).abs());
+        let mut sizes: Vec<_> = values.filter(|&size| size > 0.0 && size < STANDS_FOR_INFINITY).collect();
+        let Some(largest) = sizes.iter().copied().reduce(f64::max) else { return 0.0 };
+        let middle = (sizes.len() - 1) / 2;
+        sizes.select_nth_unstable_by(middle, f64::total_cmp).1.max(largest * PART_OF_LARGEST)
     }
 
     fn bits(&self, cell: Cell) -> Sides<u64> {
