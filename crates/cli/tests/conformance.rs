@@ -109,6 +109,7 @@ fn same_output(source: &Path, options: &[&str]) -> Verdict {
 }
 
 fn same_on_gpu(source: &Path) -> Verdict {
+    same_output(source, &["--backend", "gpu"])?;
     let launches = list("compare", source, "launches")?;
     // The runtime's programs may make only launches that are rejected.
     let must_launch =
@@ -119,7 +120,7 @@ fn same_on_gpu(source: &Path) -> Verdict {
     let agrees = |launch: &&Value| matches!(launch["verdict"].as_str(), Some("identical" | "close" | "unspecified"));
     match launches.iter().find(|launch| !agrees(launch)) {
         Some(launch) => Err(format!("{} is {}: {}", launch["kernel"], launch["verdict"], launch["reason"])),
-        None => same_output(source, &["--backend", "gpu"]),
+        None => Ok(()),
     }
 }
 
