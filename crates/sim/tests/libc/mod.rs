@@ -92,3 +92,8 @@ fn sleep_moves_the_date_but_not_the_processor_clock() {
         int main() { time_t start = time(0); sleep(3); printf("%ld %ld", time(0) - start, clock() / 1000); }"#;
     assert_eq!(run(source).stdout(), "3 0");
 }
+
+#[test]
+fn environment_temporary_files_and_quoting_equal_the_hosts() {
+    assert_eq!(run(include_str!("odds_and_ends.cu")).stdout(), include_str!("odds_and_ends.out"));
+}
