@@ -3,7 +3,7 @@
 use lanelab_ir::{Access, Address, BranchOrigin, Scalar, Space, Span, WarpOp};
 
 use crate::warp::{each_lane, lanes_where};
-use crate::{AccessKind, WarpId};
+use crate::{AccessKind, Moment, WarpId};
 
 /// One warp's access to memory other than its threads' own. It comes before the access, which may then fault.
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +71,11 @@ macro_rules! hooks {
                 true
             }
 
+            /// Whether to be shown each `moment` of a warp. [`Observers`] never is.
+            fn follows_warp(&self, warp: WarpId) -> bool {
+                false
+            }
+
             $($(#[$doc])* fn $name(&mut self, $($parameter: $ty),*) {})*
         }
 
@@ -115,6 +120,9 @@ hooks! {
 
     /// `lanes` store or print something computed from what a shuffle read from a lane that took no part in it.
     fn undefined_value_used(warp: WarpId, span: Span, lanes: u32, shuffle: Span);
+
+    /// Comes before each instruction of a warp that is followed.
+    fn moment(moment: &Moment<'_>);
 
     fn fence(warp: WarpId, lanes: u32);
 

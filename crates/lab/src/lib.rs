@@ -11,6 +11,7 @@ mod output;
 mod program;
 mod run;
 mod sources;
+mod trace;
 
 pub use lanelab_protocol::DEFAULT_MAX_STEPS;
 use lanelab_protocol::{Diagnostic, Project, Reply, Report, Request, Rewrite, Severity};
@@ -19,6 +20,7 @@ pub use lanelab_syntax::decode;
 pub use crate::program::{Compiled, Program, compile, compile_with};
 pub use crate::run::{Run, Step};
 pub use crate::sources::Sources;
+pub use crate::trace::trace;
 
 /// Does what a request asks, and hands over each reply as soon as it is ready.
 pub async fn answer(request: Request, mut reply: impl FnMut(Reply)) {
@@ -38,6 +40,7 @@ pub async fn answer(request: Request, mut reply: impl FnMut(Reply)) {
                 .chain([Reply::Finished(report)])
                 .for_each(reply);
         }
+        Request::Trace(project, target) => reply(Reply::Traced(trace(&project, target))),
         Request::Decode(bytes) => reply(Reply::Decoded(decode(&bytes))),
         Request::Rewrite(mut project, Rewrite::Repair) => {
             project.files.iter_mut().for_each(|file| file.text = lanelab_syntax::repair(&file.text));

@@ -1,6 +1,7 @@
 //! From source text to the reports that the page and the course read.
 
 mod gpu;
+mod trace;
 
 use std::pin::pin;
 use std::task::{Context, Waker};

@@ -9,6 +9,7 @@ mod project;
 mod report;
 mod rewrite;
 pub mod shape;
+pub mod trace;
 
 pub use diagnostic::{Diagnostic, Fix, Note, Place, Position, Severity};
 pub use inspection::{Counters, Culprit, Finding, FindingKind, Inspection, LaunchProfile, LineProfile};
@@ -34,6 +35,8 @@ pub enum Request {
     Decode(Vec<u8>),
     /// Answered by [`Reply::Rewritten`].
     Rewrite(Project, Rewrite),
+    /// Runs the program again as far as one warp. Answered by [`Reply::Traced`].
+    Trace(Project, trace::Target),
     /// Answered by [`Reply::Gpu`].
     Gpu(gpu::GpuRequest),
 }
@@ -43,6 +46,7 @@ pub enum Reply {
     Compiled(Vec<Diagnostic>),
     Progress(Progress),
     Inspected(Inspection),
+    Traced(trace::Trace),
     Finished(Report),
     Decoded(String),
     Rewritten(Result<Project, lanelab_message::Message>),

@@ -16,7 +16,7 @@ use self::block::Warps;
 pub(crate) use self::context::Context;
 use self::context::Outbox;
 use self::placement::{Place, Placement};
-use self::setup::Setup;
+pub(crate) use self::setup::Setup;
 use crate::warp::{Outcome, Turn};
 use crate::{AllocationInfo, Fault, FaultKind, LaunchRequest, Memory, Observer, Program, ThreadId, Value};
 

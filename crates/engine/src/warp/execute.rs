@@ -143,6 +143,9 @@ impl Executor<'_, '_> {
 
     #[inline(never)]
     fn announce(&mut self, op: &Op) {
+        if self.cx.observer.as_ref().is_some_and(|observer| observer.follows_warp(self.warp)) {
+            self.show_moment(op);
+        }
         if self.code.origins[self.pc as usize - 1].starts_statement {
             let (warp, span, lanes) = (self.warp, self.span(), self.active);
             self.cx.tell(|observer| observer.statement(warp, span, lanes));

@@ -1,0 +1,82 @@
+//! A look inside one warp, for a debugger.
+
+use lanelab_ir::{Address, FunctionId, LocalId, Scalar, SlotId, Space, Span};
+
+use super::execute::Executor;
+use super::local::{LocalMemory, find_slot};
+use super::registers::Registers;
+use crate::code::{Code, Op};
+use crate::grid::Setup;
+use crate::{AllocationInfo, Memory, Program};
+
+/// A warp just before an instruction. Its variables are those of the source under
+/// [`Tuning::AsWritten`](crate::Tuning::AsWritten) only.
+pub struct Moment<'a> {
+    pub function: FunctionId,
+    /// Grows as a function runs, except where a loop repeats.
+    pub position: u32,
+    pub span: Span,
+    pub lanes: u32,
+    pub starts_statement: bool,
+    pub returns: bool,
+    program: &'a Program,
+    setup: &'a Setup,
+    memory: &'a Memory,
+    shared: &'a [u8],
+    code: &'a Code,
+    registers: &'a Registers,
+    locals: &'a [LocalMemory],
+}
+
+impl Moment<'_> {
+    pub fn local(&self, local: LocalId, lane: usize) -> u64 {
+        self.registers.lane(local.into_raw().into_u32(), lane)
+    }
+
+    /// A scalar in one of the function's slots, unless it is misaligned or outside.
+    pub fn in_slot(&self, slot: SlotId, offset: u64, ty: Scalar, lane: usize) -> Option<u64> {
+        let base = self.registers.lane(self.code.slots.get(slot.into_raw().into_u32() as usize)?.reg, lane);
+        let ((frame, layout), size) = (find_slot(self.program, self.locals, Address(base))?, u64::from(ty.size()));
+        let fits = offset.is_multiple_of(size) && offset + size <= layout.size;
+        fits.then(|| self.locals[frame].read(lane, (layout.offset + offset) as usize, ty.size()))
+    }
+
+    /// A scalar in the block's shared memory or in the device's.
+    pub fn load(&self, address: Address, ty: Scalar) -> Option<u64> {
+        if address.space()? != Space::Shared {
+            return self.memory.load(address, ty).ok();
+        }
+        let variable = self.shared.get(self.setup.shared_range(address)?)?;
+        let bytes = variable.get(usize::try_from(address.offset()).ok()?..)?.get(..ty.size() as usize)?;
+        Some(bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+    }
+
+    pub fn allocation(&self, address: Address) -> Option<AllocationInfo> {
+        match address.space()? {
+            Space::Shared => self.setup.shared_allocation(self.memory, address),
+            _ => self.memory.allocation(address),
+        }
+    }
+}
+
+impl Executor<'_, '_> {
+    pub(super) fn show_moment(&mut self, op: &Op) {
+        let (span, cx) = (self.span(), &mut *self.cx);
+        let Some(observer) = &mut cx.observer else { return };
+        observer.moment(&Moment {
+            function: self.code.function,
+            position: self.pc - 1,
+            span,
+            lanes: self.active,
+            starts_statement: self.code.origins[self.pc as usize - 1].starts_statement,
+            returns: matches!(op, Op::Return { .. }),
+            program: cx.program,
+            setup: cx.setup,
+            memory: cx.memory,
+            shared: cx.shared,
+            code: self.code,
+            registers: self.registers,
+            locals: self.locals,
+        });
+    }
+}

@@ -1,0 +1,130 @@
+//! What one warp did, line by line. It is recorded once, so stepping either way costs nothing.
+
+use lanelab_device::WARP_SIZE;
+use serde::{Deserialize, Serialize};
+
+/// Which warp to record, and from which of its steps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Target {
+    /// Counts every launch attempt, from 0.
+    pub launch: u64,
+    pub block: u64,
+    pub warp: u32,
+    pub first_step: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Trace {
+    /// At most [`Self::MAX_STEPS`]. Empty if the warp never ran.
+    pub steps: Vec<Step>,
+    /// Each set of values that a variable takes. Steps share them.
+    pub values: Vec<Values>,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    Exited,
+    /// There are more steps than one trace holds.
+    GoesOn,
+    /// The launch faulted or hung first, or never came.
+    #[default]
+    Stopped,
+}
+
+/// One visit of some lanes to one line.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Step {
+    pub file: String,
+    pub line: u32,
+    pub function: String,
+    pub active: u32,
+    /// The lanes that had left the kernel before it.
+    pub exited: u32,
+    /// A branch sent its lanes two ways.
+    pub diverges: bool,
+    pub reaches_barrier: bool,
+    /// Indices into [`Trace::values`]: the variables in scope, as the step leaves them.
+    pub variables: Vec<usize>,
+    /// The first few, in order.
+    pub accesses: Vec<Access>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Values {
+    /// `i`, or a part such as `p.x` or `sums[2]`.
+    pub name: String,
+    /// From lane 0. `None` for a lane that has not come to the declaration.
+    pub lanes: Vec<Option<String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum AccessKind {
+    Read,
+    Write,
+    Atomic,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cost {
+    /// Of global memory.
+    Sectors(u64),
+    /// Of shared memory, and the fewest that accesses of this size could take.
+    Wavefronts { taken: u64, fewest: u64 },
+}
+
+/// One request to global or shared memory.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Access {
+    pub kind: AccessKind,
+    /// The variable, or the first pointer into the allocation.
+    pub array: Option<String>,
+    /// Bytes for each lane.
+    pub size: u32,
+    pub cost: Cost,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cell {
+    pub lane: u32,
+    /// Bytes from the start of the allocation, which is aligned to sectors and banks.
+    pub offset: i32,
+    /// From the start of the array, in units of the access's size.
+    pub index: i64,
+    /// What it holds after the access. `None` for part of a struct, and outside any allocation.
+    pub value: Option<String>,
+}
+
+impl Trace {
+    pub const MAX_STEPS: usize = 2000;
+
+    /// The lanes among `present` that wait during a step, grouped by the step at which they go on, if it is known.
+    pub fn waiting(&self, at: usize, present: u32) -> Vec<(u32, Option<usize>)> {
+        let mut left = self.steps.get(at).map_or(0, |step| present & !step.active & !step.exited);
+        let mut groups = Vec::new();
+        for (later, step) in self.steps.iter().enumerate().skip(at) {
+            if step.active & left != 0 {
+                groups.push((step.active & left, Some(later)));
+                left &= !step.active;
+            }
+        }
+        groups.extend((left != 0).then_some((left, None)));
+        groups
+    }
+
+    /// The first step after `at` that is `wanted`, or else the last.
+    pub fn next(&self, at: usize, wanted: impl Fn(&Step) -> bool) -> usize {
+        (at + 1..self.steps.len())
+            .find(|&later| wanted(&self.steps[later]))
+            .unwrap_or(self.steps.len().saturating_sub(1))
+    }
+
+    /// The first step on a line in which `lane` takes part, preferring one that accesses memory.
+    pub fn visit(&self, file: &str, line: u32, lane: u32) -> Option<usize> {
+        let visits = self.steps.iter().enumerate().filter(|(_, step)| step.line == line && step.file == file);
+        visits
+            .min_by_key(|(_, step)| (step.active >> (lane % WARP_SIZE) & 1 == 0, step.accesses.is_empty()))
+            .map(|it| it.0)
+    }
+}
