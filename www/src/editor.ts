@@ -6,8 +6,9 @@ import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, type ChangeSpec, Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
-import { drawSelection, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { drawSelection, EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { cuda } from "./cuda";
+import { type MarginListener, margin, setMargin } from "./margin";
 import { markedLine, markLine } from "./marked-line";
 
 /** A line and a column in characters, both from 1. */
@@ -62,9 +63,9 @@ export class Editor {
   #name: string | undefined;
   #wording: Extension = [];
 
-  constructor(parent: HTMLElement, onEdit: (text: string) => void) {
+  constructor(parent: HTMLElement, onEdit: (text: string) => void, onMargin: MarginListener) {
     this.#extensions = [
-      lineNumbers(),
+      margin(onMargin),
       highlightSpecialChars({ addSpecialChars: /[\u00a0\u3000]/ }),
       history(),
       drawSelection(),
@@ -134,6 +135,10 @@ export class Editor {
       return { from, to: Math.max(from, offset(state.doc, end)), severity, message };
     });
     this.#view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  setMargin(json: string): void {
+    this.#view.dispatch({ effects: setMargin.of(JSON.parse(json)) });
   }
 
   /** Highlights a line, or none, and scrolls the editor (never the page) to it. */

@@ -25,8 +25,8 @@ use self::offers::Offers;
 use self::problems::Problems;
 pub use self::runner::{Machine, Run, Runner, Stage, Tools, use_runner};
 use self::toolbar::Toolbar;
-use crate::editor::{Editor, Jump};
-use crate::views::{DeviceCards, Results};
+use crate::editor::{Editor, Jump, Margin};
+use crate::views::{DeviceCards, Probe, Results, use_new_probe};
 use crate::widgets::setter;
 
 #[derive(Clone, PartialEq, Properties)]
@@ -78,6 +78,8 @@ pub fn Bench(bench: &BenchProps) -> Html {
     let run = bench.runner.latest();
     let is_current = run.is_some_and(|run| *run.project == *project);
 
+    let probe = use_new_probe(run);
+    let margin = if is_current && open == 0 { probe.margin() } else { Margin::default() };
     let check = use_check(project);
     let from_run = run.filter(|_| is_current).and_then(|run| run.diagnostics(bench.tools));
     let current = from_run.or(check.clone().filter(|check| check.project == *project).map(|check| check.diagnostics));
@@ -100,19 +102,22 @@ pub fn Bench(bench: &BenchProps) -> Html {
             <div class="source">
                 <FileBar bench={bench.clone()} {open} onopen={setter(&open_name)} />
                 <Editor name={name.to_owned()} text={text.to_owned()} {onchange} diagnostics={current.clone()}
-                    marked_line={marked_line.filter(|_| is_current && open == 0)} jump={(*jump).clone()} />
+                    marked_line={marked_line.filter(|_| is_current && open == 0)} jump={(*jump).clone()}
+                    {margin} onmargin={if open == 0 { probe.on_margin() } else { Callback::noop() }} />
             </div>
             <div class="results" id="results" tabindex="-1">
                 {bench.children.clone()}
-                <Offers diagnostics={listed.clone()} project={project.clone()} onchange={bench.onchange.clone()} />
-                <Problems diagnostics={listed} is_current={current.is_some()} project={project.clone()}
-                    onchange={bench.onchange.clone()} onjump={onjump.clone()} />
-                if let Some(run) = run {
-                    <Results run={run.clone()} {is_current} views={bench.views.clone()} tools={bench.tools}
-                        onmark={setter(&marked_line)} {onjump} />
-                } else {
-                    <div class="placeholder">{bench.placeholder.clone()}</div>
-                }
+                <ContextProvider<Probe> context={probe.clone()}>
+                    <Offers diagnostics={listed.clone()} project={project.clone()} onchange={bench.onchange.clone()} />
+                    <Problems diagnostics={listed} is_current={current.is_some()} project={project.clone()}
+                        onchange={bench.onchange.clone()} onjump={onjump.clone()} />
+                    if let Some(run) = run {
+                        <Results run={run.clone()} {is_current} views={bench.views.clone()} tools={bench.tools}
+                            onmark={setter(&marked_line)} {onjump} />
+                    } else {
+                        <div class="placeholder">{bench.placeholder.clone()}</div>
+                    }
+                </ContextProvider<Probe>>
                 if bench.views.contains(&View::Device) { <DeviceCards id={project.device.clone()} /> }
             </div>
         </div>

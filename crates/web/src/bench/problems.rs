@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use crate::language::use_say;
 use crate::prose::with_code;
-use crate::views::PlaceLink;
+use crate::views::{PlaceLink, use_probe};
 use crate::widgets::{Button, Notice, Tone};
 
 /// Later errors mostly follow from the first few.
@@ -26,7 +26,7 @@ pub struct ProblemsProps {
 
 #[component]
 pub fn Problems(props: &ProblemsProps) -> Html {
-    let say = use_say();
+    let (say, probe) = (use_say(), use_probe());
     if props.diagnostics.is_empty() {
         return Html::default();
     }
@@ -60,6 +60,7 @@ pub fn Problems(props: &ProblemsProps) -> Html {
                 </p>
                 for note in &diagnostic.notes { <p class="soft">{link(&note.place)}{with_code(&say(note.message.clone()))}</p> }
                 {diagnostic.fix.as_ref().and_then(fix_button)}
+                if let Some(onclick) = probe.debug_finding(diagnostic) { <p><Button label={say(message!("debug-finding"))} {onclick} /></p> }
             </Notice>
         }
     };

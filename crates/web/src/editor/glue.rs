@@ -8,7 +8,11 @@ extern "C" {
     pub type CodeMirror;
 
     #[wasm_bindgen(constructor, js_class = Editor)]
-    pub fn new(parent: &web_sys::Element, on_edit: &Closure<dyn Fn(String)>) -> CodeMirror;
+    pub fn new(
+        parent: &web_sys::Element,
+        on_edit: &Closure<dyn Fn(String)>,
+        on_margin: &Closure<dyn Fn(u32, bool)>,
+    ) -> CodeMirror;
 
     #[wasm_bindgen(method, js_class = Editor)]
     pub fn show(this: &CodeMirror, name: &str, text: &str);
@@ -21,6 +25,9 @@ extern "C" {
 
     #[wasm_bindgen(method, js_class = Editor)]
     pub fn mark(this: &CodeMirror, line: Option<u32>);
+
+    #[wasm_bindgen(method, js_class = Editor, js_name = setMargin)]
+    pub fn set_margin(this: &CodeMirror, json: &str);
 
     #[wasm_bindgen(method, js_class = Editor, js_name = focusAt)]
     pub fn focus_at(this: &CodeMirror, line: u32, column: u32);

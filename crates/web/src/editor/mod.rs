@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use lanelab_message::{Language, message};
 use lanelab_protocol::{Diagnostic, Position};
+use serde::Serialize;
 use serde_json::json;
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
@@ -28,6 +29,29 @@ impl PartialEq for Jump {
     }
 }
 
+/// What stands beside the lines.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Margin {
+    pub notes: Vec<MarginNote>,
+    pub breakpoints: Vec<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct MarginNote {
+    pub line: u32,
+    pub text: String,
+    /// Shown on hovering.
+    pub title: String,
+    pub is_costly: bool,
+}
+
+/// Where in the margin of a line a click fell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MarginClick {
+    Note(u32),
+    Number(u32),
+}
+
 #[derive(Clone, PartialEq, Properties)]
 pub struct EditorProps {
     /// Each name has its own undo history.
@@ -41,11 +65,16 @@ pub struct EditorProps {
     pub marked_line: Option<u32>,
     #[prop_or_default]
     pub jump: Option<Jump>,
+    #[prop_or_default]
+    pub margin: Margin,
+    #[prop_or_default]
+    pub onmargin: Callback<MarginClick>,
 }
 
 struct Mounted {
     view: CodeMirror,
     _on_edit: Closure<dyn Fn(String)>,
+    _on_margin: Closure<dyn Fn(u32, bool)>,
 }
 
 impl Drop for Mounted {
@@ -61,6 +90,8 @@ pub fn Editor(props: &EditorProps) -> Html {
     let mounted = use_mut_ref(|| None::<Mounted>);
     let onchange = use_mut_ref(Callback::noop);
     onchange.replace(props.onchange.clone());
+    let onmargin = use_mut_ref(Callback::noop);
+    onmargin.replace(props.onmargin.clone());
     let shown = use_mut_ref(|| None::<(EditorProps, Language)>);
 
     let (parent, props) = (node.clone(), props.clone());
@@ -69,7 +100,11 @@ pub fn Editor(props: &EditorProps) -> Html {
         let mut mounted = mounted.borrow_mut();
         let Mounted { view, .. } = mounted.get_or_insert_with(|| {
             let on_edit = Closure::new(move |text| onchange.borrow().emit(text));
-            Mounted { view: CodeMirror::new(&parent, &on_edit), _on_edit: on_edit }
+            let on_margin = Closure::new(move |line, on_note| {
+                let click = if on_note { MarginClick::Note(line) } else { MarginClick::Number(line) };
+                onmargin.borrow().clone().emit(click);
+            });
+            Mounted { view: CodeMirror::new(&parent, &on_edit, &on_margin), _on_edit: on_edit, _on_margin: on_margin }
         });
         update(view, shown.take(), &props, language);
         shown.replace(Some((props, language)));
@@ -89,6 +124,9 @@ fn update(view: &CodeMirror, before: Option<(EditorProps, Language)>, now: &Edit
     }
     if let Some(diagnostics) = now.diagnostics.as_ref().filter(|_| changed(|a, b| a.diagnostics != b.diagnostics)) {
         view.underline(&underlines(diagnostics, &now.name, language));
+    }
+    if changed(|a, b| a.margin != b.margin) {
+        view.set_margin(&json!(now.margin).to_string());
     }
     if changed(|a, b| a.marked_line != b.marked_line) {
         view.mark(now.marked_line);

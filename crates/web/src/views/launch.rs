@@ -7,7 +7,9 @@ use lanelab_message::message;
 use lanelab_protocol::{Inspection, Launch, Report};
 use yew::prelude::*;
 
+use super::debugger::Debugger;
 use super::masks::MasksView;
+use super::probe::use_probe;
 use super::profile::ProfileView;
 use super::seat::{Seat, index_label, thread_count};
 use super::sms::SmsView;
@@ -15,7 +17,7 @@ use super::threads::ThreadsView;
 use super::warps::WarpsView;
 use crate::language::use_say;
 use crate::prose::with_code;
-use crate::widgets::{Notice, NumberField, Tone, value_of};
+use crate::widgets::{Button, Notice, NumberField, Tone, value_of};
 
 const MOST_REJECTIONS: usize = 3;
 
@@ -87,8 +89,8 @@ pub struct LaunchesProps {
 #[component]
 pub fn Launches(LaunchesProps { report, views, inspection, main_file, onmark }: &LaunchesProps) -> Html {
     let say = use_say();
-    let chosen = use_state(|| 0);
-    let selection = use_state(|| None::<(Seat, Option<u32>)>);
+    let probe = use_probe();
+    let (chosen, selection, focus) = (probe.launch.clone(), probe.selection.clone(), (*probe.focus).clone());
     let ran: Vec<_> = report.launches.iter().enumerate().filter(|(_, launch)| launch.rejection.is_none()).collect();
     let shown = ran.iter().find(|(index, _)| index == &*chosen).or(ran.first()).copied();
 
@@ -100,7 +102,9 @@ pub fn Launches(LaunchesProps { report, views, inspection, main_file, onmark }: 
     });
 
     let shows = |view| views.contains(&view);
-    let has_view = inspection.is_some() || [View::Warps, View::Threads, View::Masks, View::Sms].into_iter().any(shows);
+    let has_view = focus.is_some()
+        || inspection.is_some()
+        || [View::Warps, View::Threads, View::Masks, View::Sms].into_iter().any(shows);
     let Some((index, launch)) = shown.filter(|_| has_view) else {
         return Html::default();
     };
@@ -130,8 +134,10 @@ pub fn Launches(LaunchesProps { report, views, inspection, main_file, onmark }: 
                 if report.launch_count > report.launches.len() as u64 {
                     <span class="soft">{say(message!("view-first-launches", shown = report.launches.len(), total = report.launch_count))}</span>
                 }
+                if focus.is_none() { <Button label={say(message!("debug-open"))} onclick={move |()| probe.debug(None)} /> }
                 <SelectedThread ..view.clone() />
             </div>
+            if let Some(focus) = focus.clone() { <Debugger view={view.clone()} launch={index} {focus} /> }
             if let Some(profile) = profile {
                 <ProfileView profile={profile.clone()} {main_file} selected_line={line}
                     onselect={view.onselect.reform(move |line| (selected.unwrap_or_default(), Some(line)))} />

@@ -1,10 +1,12 @@
 //! The views of a run. They share one selection: a launch, and a thread of it.
 
+mod debugger;
 mod device;
 mod gpu;
 mod launch;
 mod masks;
 mod output;
+mod probe;
 mod profile;
 mod seat;
 mod sms;
@@ -20,6 +22,7 @@ pub use self::device::{DeviceCards, DevicePicker};
 use self::gpu::GpuView;
 use self::launch::{Launches, Rejections};
 use self::output::{OutputView, Status};
+pub use self::probe::{Probe, use_new_probe, use_probe};
 use crate::bench::{Run, Tools};
 use crate::language::use_say;
 use crate::widgets::Notice;

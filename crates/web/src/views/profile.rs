@@ -4,8 +4,10 @@ use lanelab_message::{Message, message};
 use lanelab_protocol::{Counters, LaunchProfile, LineProfile};
 use yew::prelude::*;
 
+use super::probe::use_probe;
+use crate::editor::MarginNote;
 use crate::language::use_say;
-use crate::widgets::Panel;
+use crate::widgets::{Panel, setter};
 
 #[derive(PartialEq, Properties)]
 pub struct ProfileViewProps {
@@ -17,25 +19,56 @@ pub struct ProfileViewProps {
 
 fn columns(counters: &Counters) -> [(Message, Option<String>); 4] {
     let ratio = |part: u64, whole: u64| (whole > 0).then(|| format!("{part} / {whole}"));
+    let (global, shared) = requests(counters);
     let sectors = counters.global_load_sectors + counters.global_store_sectors;
     let wavefronts = counters.shared_load_wavefronts + counters.shared_store_wavefronts;
     [
         (message!("view-profile-lanes"), counters.lane_utilisation().map(|share| format!("{:.0}%", share * 100.0))),
         (message!("view-profile-branches"), ratio(counters.divergent_branches, counters.branches)),
-        (
-            message!("view-profile-global"),
-            ratio(sectors, counters.global_load_requests + counters.global_store_requests),
-        ),
-        (
-            message!("view-profile-shared"),
-            ratio(wavefronts, counters.shared_load_requests + counters.shared_store_requests),
-        ),
+        (message!("view-profile-global"), ratio(sectors, global)),
+        (message!("view-profile-shared"), ratio(wavefronts, shared)),
     ]
+}
+
+/// A line's figures in a few words, for the editor's margin.
+fn note(LineProfile { line, counters, .. }: &LineProfile, say: impl Fn(Message) -> String) -> MarginNote {
+    /// A full warp's request for consecutive 16-byte values takes 16 sectors, so only more is surely scattered.
+    const MOST_COALESCED_SECTORS: u64 = 16;
+    let each = |total: u64, requests: u64| (requests > 0).then(|| total.div_ceil(requests));
+    let (global, shared) = requests(counters);
+    let sectors = each(counters.global_load_sectors + counters.global_store_sectors, global);
+    let wavefronts = each(counters.shared_load_wavefronts + counters.shared_store_wavefronts, shared);
+    let words = [
+        (counters.divergent_branches > 0).then(|| message!("debug-note-diverges")),
+        sectors.map(|count| message!("debug-note-sectors", count = count)),
+        wavefronts.map(|count| message!("debug-note-wavefronts", count = count)),
+    ];
+    let [(_, lanes), ..] = columns(counters);
+    let text = lanes.into_iter().chain(words.into_iter().flatten().map(&say)).collect::<Vec<_>>().join(" ");
+    let figures =
+        columns(counters).into_iter().filter_map(|(label, value)| Some(format!("{}  {}", say(label), value?)));
+    let is_costly = counters.divergent_branches + counters.bank_conflicts > 0 || sectors > Some(MOST_COALESCED_SECTORS);
+    MarginNote { line: *line, text, title: figures.collect::<Vec<_>>().join("\n"), is_costly }
+}
+
+/// To global and to shared memory.
+fn requests(counters: &Counters) -> (u64, u64) {
+    (
+        counters.global_load_requests + counters.global_store_requests,
+        counters.shared_load_requests + counters.shared_store_requests,
+    )
 }
 
 #[component]
 pub fn ProfileView(ProfileViewProps { profile, main_file, selected_line, onselect }: &ProfileViewProps) -> Html {
-    let say = use_say();
+    let (say, probe) = (use_say(), use_probe());
+    let notes: Vec<_> = profile.lines.iter().filter(|it| *main_file == it.file).map(|it| note(it, say)).collect();
+    let show_notes = setter(&probe.notes);
+    use_effect_with(notes, move |notes| {
+        show_notes.emit(notes.clone());
+        move || show_notes.emit(Vec::new())
+    });
+    let draw = Callback::from(move |line| probe.debug(Some(line)));
     let cells = |counters: &Counters| html! { for (_, value) in columns(counters) { <td>{value}</td> } };
     let row = |LineProfile { file, line, counters }: &LineProfile| {
         let (line, is_main) = (*line, main_file == file);
@@ -49,6 +82,11 @@ pub fn ProfileView(ProfileViewProps { profile, main_file, selected_line, onselec
                     }
                 </th>
                 {cells(counters)}
+                <td>
+                    if is_main && requests(counters) != (0, 0) {
+                        <button class="place" onclick={draw.reform(move |_| line)}>{say(message!("debug-draw"))}</button>
+                    }
+                </td>
             </tr>
         }
     };
@@ -56,14 +94,14 @@ pub fn ProfileView(ProfileViewProps { profile, main_file, selected_line, onselec
         <Panel title={say(message!("view-profile"))} class="profile figures">
             <div class="scrolls" tabindex="0">
                 <table>
-                    <thead><tr><td />for (label, _) in columns(&profile.total) { <th scope="col">{say(label)}</th> }</tr></thead>
+                    <thead><tr><td />for (label, _) in columns(&profile.total) { <th scope="col">{say(label)}</th> }<td /></tr></thead>
                     <tbody>
-                        <tr><th scope="row">{say(message!("view-profile-total"))}</th>{cells(&profile.total)}</tr>
+                        <tr><th scope="row">{say(message!("view-profile-total"))}</th>{cells(&profile.total)}<td /></tr>
                         {for profile.lines.iter().map(row)}
                     </tbody>
                 </table>
             </div>
-            <p class="legend">{say(message!("view-profile-legend"))}</p>
+            <p class="legend">{say(message!("view-profile-legend"))}{" "}{say(message!("debug-notes-legend"))}</p>
         </Panel>
     }
 }

@@ -1,0 +1,55 @@
+debug-title = Warp debugger
+debug-open = Step through a warp
+debug-finding = Show in the debugger
+debug-warp = Block { $block }, warp { $warp }. Select a thread of another warp to follow that one.
+debug-recording = Running the program again to record this warp…
+debug-never-ran = This warp never ran: the launch ended before its turn.
+debug-line-not-run = This warp does not come to line { $line } in the steps shown. Select a thread of another warp, or go on.
+debug-back = Back
+debug-step = Step
+debug-to-divergence = To divergence
+debug-to-barrier = To barrier
+debug-continue = Continue
+debug-breakpoint = Breakpoint
+debug-breakpoint-hint = Stops at this line. Clicking a line number in the editor does the same.
+debug-step-of = Step { $step } of { $count }
+debug-step-of-more = Step { $step } of more than { $count }
+debug-waits = waiting
+debug-waits-at = wait for line { $line }
+debug-diverges = the warp splits here
+debug-barrier = barrier
+debug-exits = the warp ends
+debug-stopped = the launch stops here
+debug-chart = Lanes over time, steps { $first } to { $last }
+debug-chart-legend = Blank: exited or no thread. Dashes: a barrier. Below each step is its line. The order of the paths is one legal schedule.
+debug-variables = Variables after this step
+debug-variables-legend = Underlined: changed by this step. Italic: the lane is waiting. Lane 0 is on the right.
+debug-uniform = The same in every lane:
+debug-read = Read
+debug-write = Write
+debug-atomic = Atomic update
+debug-named = of `{ $name }`
+debug-unnamed = of data
+debug-global = { $verb } { $array } in global memory: { $count ->
+        [one] 1 sector
+       *[other] { $count } sectors
+    }, { $used } of { $moved } bytes used
+debug-shared = { $verb } { $array } in shared memory: { $count ->
+        [one] 1 wavefront
+       *[other] { $count } wavefronts
+    } (the fewest possible is { $fewest })
+debug-sectors-legend = Above: lanes. Below: the 32-byte sectors that are moved, numbered from the start of the allocation, with the bytes in use filled.
+debug-banks-legend = Above: lanes. Below: the 32 banks, each with how many different words it must deliver. A thick outline marks a conflict.
+debug-index = Index ({ $size } B each)
+debug-value = Value
+debug-draw = Draw access
+debug-note-diverges = splits
+debug-note-sectors = { $count ->
+        [one] 1 sector
+       *[other] { $count } sectors
+    }
+debug-note-wavefronts = { $count ->
+        [one] 1 wavefront
+       *[other] { $count } wavefronts
+    }
+debug-notes-legend = The editor's margin has the same figures for one average request, rounded up; click one to see it drawn.

@@ -1,0 +1,71 @@
+//! Each variable across the lanes of the warp.
+
+use lanelab_device::WARP_SIZE;
+use lanelab_message::message;
+use lanelab_protocol::trace::Values;
+use yew::prelude::*;
+
+use super::StepProps;
+use crate::language::use_say;
+use crate::strip::has_lane;
+
+#[component]
+pub fn VariablesView(props: &StepProps) -> Html {
+    let say = use_say();
+    let (step, values) = (props.step(), &props.trace.values);
+    let lanes: Vec<u32> = (0..WARP_SIZE).rev().filter(|&lane| has_lane(props.present & !step.exited, lane)).collect();
+    let before = props.at.checked_sub(1).map(|at| &props.trace.steps[at]).filter(|it| it.function == step.function);
+    let class = |lane: u32| {
+        classes!((!has_lane(step.active, lane)).then_some("idle"), (lane == props.lane).then_some("selected"))
+    };
+
+    let shared = |it: &Values| {
+        let mut texts = lanes.iter().map(|&lane| it.lanes[lane as usize].as_ref());
+        texts.next().flatten().filter(|&first| texts.all(|text| text == Some(first))).cloned()
+    };
+    let has_changed = |now: &Values, lane: u32| {
+        let old = before.map(|step| step.variables.iter().map(|&index| &values[index]).rfind(|it| it.name == now.name));
+        has_lane(step.active, lane)
+            && old.is_some_and(|old| old.is_none_or(|old| old.lanes[lane as usize] != now.lanes[lane as usize]))
+    };
+    let (uniform, varying): (Vec<_>, Vec<_>) =
+        step.variables.iter().map(|&index| &values[index]).partition(|it| shared(it).is_some());
+    html! {
+        <div class="variables figures">
+            if !step.variables.is_empty() { <h3>{say(message!("debug-variables"))}</h3> }
+            if !varying.is_empty() {
+                <div class="scrolls by-lane" tabindex="0">
+                    <table>
+                        <thead><tr>
+                            <th scope="col">{say(message!("view-lane"))}</th>
+                            for &lane in &lanes { <th scope="col" class={class(lane)}>{lane}</th> }
+                        </tr></thead>
+                        <tbody>
+                            for variable in &varying {
+                                <tr>
+                                    <th scope="row"><code>{&variable.name}</code></th>
+                                    for &lane in &lanes {
+                                        <td class={classes!(class(lane), has_changed(variable, lane).then_some("changed"))}>
+                                            {variable.lanes[lane as usize].clone()}
+                                        </td>
+                                    }
+                                </tr>
+                            }
+                        </tbody>
+                    </table>
+                </div>
+                <p class="legend">{say(message!("debug-variables-legend"))}</p>
+            }
+            if !uniform.is_empty() {
+                <p class="row uniform">
+                    <span class="soft">{say(message!("debug-uniform"))}</span>
+                    for variable in uniform {
+                        <code class={lanes.iter().any(|&lane| has_changed(variable, lane)).then_some("changed")}>
+                            {format!("{} = {}", variable.name, shared(variable).unwrap_or_default())}
+                        </code>
+                    }
+                </p>
+            }
+        </div>
+    }
+}

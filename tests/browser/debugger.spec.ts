@@ -1,0 +1,79 @@
+import { expect, type Lab, test } from "./lab";
+
+const PROGRAM = `__global__ void spread(float *out) {
+    __shared__ float tile[512];
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    float x = 0;
+    if (i % 4 == 0)
+        x = i;
+    else
+        x = -1;
+    tile[2 * threadIdx.x] = x;
+    __syncthreads();
+    out[8 * i] = tile[2 * threadIdx.x];
+}
+int main() {
+    const int blocks = 1, threads = 40;
+    float *out;
+    cudaMalloc(&out, 32 * blocks * threads);
+    spread<<<blocks, threads>>>(out);
+    cudaDeviceSynchronize();
+    cudaFree(out);
+}`;
+
+async function run(lab: Lab, source: string): Promise<void> {
+  await lab.open("#/play");
+  await lab.setSource(source);
+  await lab.run();
+}
+
+test("a warp is stepped both ways, with its paths, variables and breakpoints", async ({ lab, page }) => {
+  await run(lab, PROGRAM);
+  await lab.button("Step through a warp").click();
+  const [panel, marked] = [lab.panel("Warp debugger"), page.locator(".cm-markedLine")];
+  await expect(marked).toContainText("int i =");
+
+  await lab.button("To divergence").click();
+  await expect(panel.getByRole("status")).toContainText("the warp splits here");
+  await lab.button("Step").click();
+  await expect(marked).toContainText("x = i;");
+  await expect(panel.locator(".running")).toContainText("0x11111111");
+  await expect(panel.locator(".waiting")).toContainText("wait for line 8");
+  await expect(panel.locator("td.changed").first()).toHaveText("28.0");
+  await lab.button("Back").click();
+  await expect(panel.locator(".running")).toContainText("0xffffffff");
+
+  await page.locator(".cm-lineNumbers .cm-gutterElement").getByText("8", { exact: true }).click();
+  await lab.button("Continue").click();
+  await expect(panel.locator(".running")).toContainText("0xeeeeeeee");
+  await lab.button("To barrier").click();
+  await expect(marked).toContainText("__syncthreads");
+  await panel.getByRole("slider").press("End");
+  await expect(panel.getByRole("status")).toContainText("the warp ends");
+
+  await page.locator(".launch-bar").getByRole("textbox").fill("37");
+  await expect(panel).toContainText("Block 0, warp 1");
+  await expect(panel.locator(".running")).toContainText("0x000000ff");
+});
+
+test("the profiler's margin leads to pictures of banks and sectors", async ({ lab, page }) => {
+  await run(lab, PROGRAM);
+  await lab.button("Profile").click();
+  await page.locator(".cm-note", { hasText: "wavefronts" }).first().click();
+  const panel = lab.panel("Warp debugger");
+  await expect(panel).toContainText("Write of tile in shared memory: 2 wavefronts");
+  await expect(panel.locator(".conflict")).toHaveCount(16);
+
+  await lab.panel("Profile").getByRole("row", { name: "Line 11" }).getByRole("button", { name: "Draw access" }).click();
+  await expect(panel).toContainText("Write of out in global memory: 32 sectors, 128 of 1024 bytes used");
+});
+
+test("a finding opens the debugger on its thread, in a launch of a million", async ({ lab }) => {
+  const large = PROGRAM.replace("blocks = 1, threads = 40", "blocks = 4096, threads = 256");
+  await run(lab, large.replace("out[8 * i]", "out[i == 1000005 ? -1 : i]"));
+  await lab.button("Show in the debugger").click();
+  const panel = lab.panel("Warp debugger");
+  await expect(panel).toContainText("Block 3906, warp 2");
+  await expect(panel.getByRole("status")).toContainText("Line 11");
+  await expect(panel.locator(".access").last().locator("td.selected")).toHaveText(["5", "-1", "?"]);
+});
