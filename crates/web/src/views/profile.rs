@@ -44,7 +44,7 @@ fn note(LineProfile { line, counters, .. }: &LineProfile, say: impl Fn(Message) 
         wavefronts.map(|count| message!("debug-note-wavefronts", count = count)),
     ];
     let [(_, lanes), ..] = columns(counters);
-    let text = lanes.into_iter().chain(words.into_iter().flatten().map(&say)).collect::<Vec<_>>().join(" ");
+    let text = lanes.into_iter().chain(words.into_iter().flatten().map(&say)).collect::<Vec<_>>().join(", ");
     let figures =
         columns(counters).into_iter().filter_map(|(label, value)| Some(format!("{}  {}", say(label), value?)));
     let is_costly = counters.divergent_branches + counters.bank_conflicts > 0 || sectors > Some(MOST_COALESCED_SECTORS);

@@ -147,11 +147,13 @@ pub fn AccessView(AccessViewProps { access, lane: selected }: &AccessViewProps) 
     html! {
         <figure class="access figures">
             <figcaption>{with_code(&title)}</figcaption>
-            <svg viewBox={format!("0 -1 {WIDTH} {}", MEMORY_TOP + 2.0 * ROW)} role="img" aria-label={title.clone()}>
-                {for access.cells.iter().zip(&memory.ends).map(wire)}
-                {for (0..WARP_SIZE).map(lane)}
-                {memory.boxes}
-            </svg>
+            <div class="scrolls by-lane" tabindex="0">
+                <svg viewBox={format!("0 -1 {WIDTH} {}", MEMORY_TOP + 2.0 * ROW)} role="img" aria-label={title.clone()}>
+                    {for access.cells.iter().zip(&memory.ends).map(wire)}
+                    {for (0..WARP_SIZE).map(lane)}
+                    {memory.boxes}
+                </svg>
+            </div>
             <p class="legend">{say(legend)}</p>
             <div class="scrolls by-lane" tabindex="0">
                 <table><tbody>
