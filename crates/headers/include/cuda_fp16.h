@@ -4,7 +4,9 @@
 __BOTH inline float __widen_half(unsigned bits) {
     unsigned size = bits & 0x7fff;
     if (size > 0x7c00) return __float_from_bits(0x7fffffffu);
-    float value = size == 0x7c00 ? INFINITY : size < 0x400 ? size / 16777216.0f : __float_from_bits((size << 13) + (112 << 23));
+    float value = size == 0x7c00 ? INFINITY
+                  : size < 0x400 ? size / 16777216.0f
+                                 : __float_from_bits((size << 13) + (112 << 23));
     return bits & 0x8000 ? -value : value;
 }
 
@@ -30,7 +32,8 @@ struct __half {
     unsigned short __x;
     __half() = default;
     __BOTH __half(float x) : __x(__narrow_to_half(x)) {}
-    template <class Number, class = typename __number<Number>::real> __BOTH __half(Number x) : __x(__narrow_to_half((double)x)) {}
+    template <class Number, class = typename __number<Number>::real>
+    __BOTH __half(Number x) : __x(__narrow_to_half((double)x)) {}
     __BOTH operator float() const { return __widen_half(__x); }
 };
 

@@ -15,7 +15,9 @@ template <class State> __device__ double __unit_double(State *state) {
 
 template <class State> __device__ float curand_uniform(State *state) { return __unit_float(curand(state)); }
 __device__ inline double curand_uniform_double(curandState *state) { return __unit_double(state); }
-__device__ inline double curand_uniform_double(curandStatePhilox4_32_10 *state) { return (curand(state) + 1.0) / 4294967296.0; }
+__device__ inline double curand_uniform_double(curandStatePhilox4_32_10 *state) {
+    return (curand(state) + 1.0) / 4294967296.0;
+}
 
 __device__ inline float4 curand_uniform4(curandStatePhilox4_32_10 *state) {
     uint4 words = curand4(state);

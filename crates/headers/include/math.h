@@ -126,18 +126,23 @@ template <class X> __BOTH X __next_after(X from, X to) {
     return __float_from_bits((from < to) == (from > 0) ? __bits_of(from) + 1 : __bits_of(from) - 1);
 }
 
-#define __MATH_IN_PARTS(real, f)                                                                          \
-    __BOTH inline real ldexp##f(real x, int exponent) { return __scale(x, exponent); }                    \
-    __BOTH inline real scalbn##f(real x, int exponent) { return __scale(x, exponent); }                   \
-    __BOTH inline real frexp##f(real x, int *exponent) { return __scale(x, -(*exponent = __exponent(x))); } \
-    __BOTH inline int ilogb##f(real x) { return isinf(x) ? 2147483647 : x == 0 || isnan(x) ? -2147483647 - 1 : __exponent(x) - 1; } \
-    __BOTH inline real modf##f(real x, real *whole) { return *whole = trunc(x), copysign(isinf(x) ? 0 : x - *whole, x); } \
-    __BOTH inline real nextafter##f(real from, real to) { return __next_after(from, to); }                \
-    __BOTH inline real fdim##f(real x, real y) { return x <= y ? 0 : x - y; }                             \
-    __BOTH inline long lround##f(real x) { return (long)round(x); }                                       \
-    __BOTH inline long long llround##f(real x) { return (long long)round(x); }                            \
-    __BOTH inline long lrint##f(real x) { return (long)rint(x); }                                         \
-    __BOTH inline long long llrint##f(real x) { return (long long)rint(x); }                              \
+#define __MATH_IN_PARTS(real, f)                                                                                \
+    __BOTH inline real ldexp##f(real x, int exponent) { return __scale(x, exponent); }                          \
+    __BOTH inline real scalbn##f(real x, int exponent) { return __scale(x, exponent); }                         \
+    __BOTH inline real frexp##f(real x, int *exponent) { return __scale(x, -(*exponent = __exponent(x))); }     \
+    __BOTH inline int ilogb##f(real x) {                                                                        \
+        return isinf(x) ? 2147483647 : x == 0 || isnan(x) ? -2147483647 - 1 : __exponent(x) - 1;                \
+    }                                                                                                           \
+    __BOTH inline real logb##f(real x) { return x == 0 ? -INFINITY : isfinite(x) ? __exponent(x) - 1 : x * x; } \
+    __BOTH inline real modf##f(real x, real *whole) {                                                           \
+        return *whole = trunc(x), copysign(isinf(x) ? 0 : x - *whole, x);                                       \
+    }                                                                                                           \
+    __BOTH inline real nextafter##f(real from, real to) { return __next_after(from, to); }                      \
+    __BOTH inline real fdim##f(real x, real y) { return x <= y ? 0 : x - y; }                                   \
+    __BOTH inline long lround##f(real x) { return (long)round(x); }                                             \
+    __BOTH inline long long llround##f(real x) { return (long long)round(x); }                                  \
+    __BOTH inline long lrint##f(real x) { return (long)rint(x); }                                               \
+    __BOTH inline long long llrint##f(real x) { return (long long)rint(x); }                                    \
     __BOTH inline void sincos##f(real x, real *sine, real *cosine) { *sine = sin(x), *cosine = cos(x); }
 __MATH_IN_PARTS(double, )
 __MATH_IN_PARTS(float, f)

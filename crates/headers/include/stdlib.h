@@ -14,6 +14,7 @@ void *calloc(size_t count, size_t size) __BUILTIN("host.calloc");
 void *realloc(void *block, size_t size) __BUILTIN("host.realloc");
 // Every allocation starts on a multiple of any alignment.
 inline void *aligned_alloc(size_t, size_t size) { return malloc(size); }
+inline void *memalign(size_t, size_t size) { return malloc(size); }
 inline int posix_memalign(void **block, size_t, size_t size) { return (*block = malloc(size)) ? 0 : 12; }
 void *alloca(size_t size) __UNSUPPORTED("alloca");
 
@@ -140,7 +141,8 @@ inline ldiv_t ldiv(long top, long bottom) { return {top / bottom, top % bottom};
 void *memmove(void *to, const void *from, size_t size) __BUILTIN("host.memmove");
 
 // A merge sort, so that equal items keep their order as they do under glibc.
-inline void __merge_sort(char *items, size_t count, size_t size, int (*compare)(const void *, const void *), char *spare) {
+inline void __merge_sort(char *items, size_t count, size_t size, int (*compare)(const void *, const void *),
+                         char *spare) {
     if (count < 2) return;
     char *middle = items + count / 2 * size, *end = items + count * size;
     __merge_sort(items, count / 2, size, compare, spare);
@@ -160,7 +162,8 @@ inline void qsort(void *items, size_t count, size_t size, int (*compare)(const v
     free(spare);
 }
 
-inline void *bsearch(const void *key, const void *items, size_t count, size_t size, int (*compare)(const void *, const void *)) {
+inline void *bsearch(const void *key, const void *items, size_t count, size_t size,
+                     int (*compare)(const void *, const void *)) {
     for (size_t low = 0; low < count;) {
         size_t middle = (low + count) / 2;
         int order = compare(key, (const char *)items + middle * size);

@@ -43,4 +43,8 @@ inline int getopt(int argc, char *const argv[], const char *options) {
     return '?';
 }
 
+#define _SC_PAGESIZE 30
+#define _SC_NPROCESSORS_ONLN 84
+inline long sysconf(int name) { return name == _SC_PAGESIZE ? 4096 : name == _SC_NPROCESSORS_ONLN ? 1 : -1; }
+
 pid_t fork() __UNSUPPORTED("fork");

@@ -171,3 +171,13 @@ fn copies_in_opposite_directions_overlap_and_in_one_direction_queue() {
     let [up, down, up_again] = times.collect::<Vec<_>>()[..] else { panic!("{transcript:?}") };
     assert!(down.start < up.end && up_again.start == up.end, "{up:?} {down:?} {up_again:?}");
 }
+
+#[test]
+fn a_kernel_can_ask_which_space_a_pointer_is_in() {
+    let source = r#"
+        __constant__ int fixed;
+        __device__ void show(const int *p) { printf("%u%u%u%u ", __isGlobal(p), __isConstant(p), __isShared(p), __isLocal(p)); }
+        __global__ void k(int *global) { __shared__ int shared; int local; show(global); show(&fixed); show(&shared); show(&local); }
+        int main() { int *d; cudaMalloc(&d, 4); k<<<1, 1>>>(d); return cudaDeviceSynchronize(); }"#;
+    assert_eq!(run(source).stdout(), "1000 0100 0010 0001 ");
+}

@@ -11,6 +11,10 @@ typedef unsigned long ulong, u_long, u_int64_t;
 typedef long ssize_t, off_t, time_t, clock_t, suseconds_t;
 typedef int pid_t, clockid_t;
 
+struct alignas(16) max_align_t {
+    char bytes[32];
+};
+
 struct timeval {
     time_t tv_sec;
     suseconds_t tv_usec;

@@ -3,15 +3,24 @@
 
 #define cudaArrayDefault 0
 
-enum cudaChannelFormatKind { cudaChannelFormatKindSigned, cudaChannelFormatKindUnsigned, cudaChannelFormatKindFloat, cudaChannelFormatKindNone };
+enum cudaChannelFormatKind {
+    cudaChannelFormatKindSigned,
+    cudaChannelFormatKindUnsigned,
+    cudaChannelFormatKindFloat,
+    cudaChannelFormatKindNone
+};
 
 struct cudaChannelFormatDesc {
     int x, y, z, w;
     cudaChannelFormatKind f;
 };
 
-inline cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind f) { return {x, y, z, w, f}; }
-inline size_t __texel_size(const cudaChannelFormatDesc &format) { return (format.x + format.y + format.z + format.w) / 8; }
+inline cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind f) {
+    return {x, y, z, w, f};
+}
+inline size_t __texel_size(const cudaChannelFormatDesc &format) {
+    return (format.x + format.y + format.z + format.w) / 8;
+}
 
 // The type of each channel of a scalar or a vector.
 template <class T, class = void> struct __texel { typedef T channel; };
@@ -34,7 +43,8 @@ struct cudaArray {
 typedef cudaArray *cudaArray_t;
 typedef const cudaArray *cudaArray_const_t;
 
-inline cudaError_t cudaMalloc3DArray(cudaArray_t *array, const cudaChannelFormatDesc *format, cudaExtent extent, unsigned = 0) {
+inline cudaError_t cudaMalloc3DArray(cudaArray_t *array, const cudaChannelFormatDesc *format, cudaExtent extent,
+                                     unsigned = 0) {
     if (extent.width == 0) return __lanelab_report(cudaErrorInvalidValue);
     if (extent.height == 0) extent.height = 1;
     if (extent.depth == 0) extent.depth = 1;
@@ -45,7 +55,8 @@ inline cudaError_t cudaMalloc3DArray(cudaArray_t *array, const cudaChannelFormat
     return cudaSuccess;
 }
 
-inline cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *format, size_t width, size_t height = 0, unsigned = 0) {
+inline cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *format, size_t width,
+                                   size_t height = 0, unsigned = 0) {
     return cudaMalloc3DArray(array, format, make_cudaExtent(width, height, 0));
 }
 
@@ -55,11 +66,13 @@ inline cudaError_t cudaFreeArray(cudaArray_t array) {
     return error;
 }
 
-inline cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void *from, size_t size, cudaMemcpyKind kind) {
+inline cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void *from, size_t size,
+                                     cudaMemcpyKind kind) {
     return cudaMemcpy(__byte_at(to->__rows, x, y, 0), from, size, kind);
 }
 
-inline cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t x, size_t y, size_t size, cudaMemcpyKind kind) {
+inline cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t x, size_t y, size_t size,
+                                       cudaMemcpyKind kind) {
     return cudaMemcpy(to, __byte_at(from->__rows, x, y, 0), size, kind);
 }
 
@@ -68,8 +81,8 @@ inline cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const
     return cudaMemcpy2D(__byte_at(to->__rows, x, y, 0), to->__rows.pitch, from, pitch, width, height, kind);
 }
 
-inline cudaError_t cudaMemcpy2DFromArray(void *to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
-                                         size_t height, cudaMemcpyKind kind) {
+inline cudaError_t cudaMemcpy2DFromArray(void *to, size_t pitch, cudaArray_const_t from, size_t x, size_t y,
+                                         size_t width, size_t height, cudaMemcpyKind kind) {
     return cudaMemcpy2D(to, pitch, __byte_at(from->__rows, x, y, 0), from->__rows.pitch, width, height, kind);
 }
 
@@ -93,7 +106,7 @@ inline cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy) {
     cudaError_t error = cudaSuccess;
     for (size_t z = 0; z < copy->extent.depth && !error; z++)
         error = cudaMemcpy2D(__byte_at(to, copy->dstPos.x * to_unit, copy->dstPos.y, copy->dstPos.z + z), to.pitch,
-                             __byte_at(from, copy->srcPos.x * from_unit, copy->srcPos.y, copy->srcPos.z + z), from.pitch,
-                             copy->extent.width * max(from_unit, to_unit), copy->extent.height, copy->kind);
+                             __byte_at(from, copy->srcPos.x * from_unit, copy->srcPos.y, copy->srcPos.z + z),
+                             from.pitch, copy->extent.width * max(from_unit, to_unit), copy->extent.height, copy->kind);
     return error;
 }

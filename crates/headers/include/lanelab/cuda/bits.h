@@ -37,6 +37,9 @@ __BOTH constexpr unsigned long __builtin_bswap64(unsigned long x) {
 #define __builtin_unreachable() ((void)0)
 #define __builtin_expect(value, likely) (value)
 #define __builtin_assume(condition) ((void)0)
+#define __builtin_memcpy memcpy
+#define __builtin_memset memset
+#define __builtin_abs abs
 
 __device__ int __float_as_int(float) __BUILTIN("math.bitcast");
 __device__ unsigned __float_as_uint(float) __BUILTIN("math.bitcast");
@@ -47,7 +50,9 @@ __device__ double __longlong_as_double(long long) __BUILTIN("math.bitcast");
 __device__ inline int __double2hiint(double x) { return (int)(__bits_of(x) >> 32); }
 __device__ inline int __double2loint(double x) { return (int)__bits_of(x); }
 
-__device__ inline unsigned long long __join(unsigned high, unsigned low) { return (unsigned long long)high << 32 | low; }
+__device__ inline unsigned long long __join(unsigned high, unsigned low) {
+    return (unsigned long long)high << 32 | low;
+}
 __device__ inline double __hiloint2double(int high, int low) { return __float_from_bits(__join(high, low)); }
 
 __device__ inline int __mul24(int a, int b) { return (a << 8 >> 8) * (b << 8 >> 8); }

@@ -12,9 +12,23 @@
 #define cudaDeviceMapHost 8
 #define cudaDeviceLmemResizeToMax 16
 
-enum cudaComputeMode { cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited, cudaComputeModeExclusiveProcess };
-enum cudaFuncCache { cudaFuncCachePreferNone, cudaFuncCachePreferShared, cudaFuncCachePreferL1, cudaFuncCachePreferEqual };
-enum cudaSharedMemConfig { cudaSharedMemBankSizeDefault, cudaSharedMemBankSizeFourByte, cudaSharedMemBankSizeEightByte };
+enum cudaComputeMode {
+    cudaComputeModeDefault,
+    cudaComputeModeExclusive,
+    cudaComputeModeProhibited,
+    cudaComputeModeExclusiveProcess
+};
+enum cudaFuncCache {
+    cudaFuncCachePreferNone,
+    cudaFuncCachePreferShared,
+    cudaFuncCachePreferL1,
+    cudaFuncCachePreferEqual
+};
+enum cudaSharedMemConfig {
+    cudaSharedMemBankSizeDefault,
+    cudaSharedMemBankSizeFourByte,
+    cudaSharedMemBankSizeEightByte
+};
 enum cudaLimit {
     cudaLimitStackSize,
     cudaLimitPrintfFifoSize,
@@ -35,11 +49,14 @@ template <class T, class Value> cudaError_t __lanelab_give(T *result, Value valu
 inline cudaError_t cudaGetDeviceCount(int *count) { return __lanelab_give(count, 1); }
 inline cudaError_t cudaGetDevice(int *device) { return __lanelab_give(device, 0); }
 inline cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *) { return __lanelab_give(device, 0); }
-inline cudaError_t cudaSetDevice(int device) { return __lanelab_report(device == 0 ? cudaSuccess : cudaErrorInvalidDevice); }
+inline cudaError_t cudaSetDevice(int device) {
+    return __lanelab_report(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
+}
 inline cudaError_t cudaDriverGetVersion(int *version) { return __lanelab_give(version, CUDART_VERSION); }
 inline cudaError_t cudaRuntimeGetVersion(int *version) { return __lanelab_give(version, CUDART_VERSION); }
 
-cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) __BUILTIN("host.cuda.device_get_attribute");
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device)
+    __BUILTIN("host.cuda.device_get_attribute");
 cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) __BUILTIN("host.cuda.device_get_limit");
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) __BUILTIN("host.cuda.device_set_limit");
 cudaError_t cudaDeviceSynchronize() __BUILTIN("host.cuda.device_synchronize");
@@ -51,9 +68,15 @@ __REMOVED("cudaDeviceReset()") cudaError_t cudaThreadExit() __BUILTIN("host.cuda
 static unsigned __device_flags;
 static cudaFuncCache __cache_preference;
 inline cudaError_t cudaSetDeviceFlags(unsigned flags) { return __lanelab_give(&__device_flags, flags); }
-inline cudaError_t cudaGetDeviceFlags(unsigned *flags) { return __lanelab_give(flags, __device_flags | cudaDeviceMapHost); }
-inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config) { return __lanelab_give(&__cache_preference, config); }
-inline cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *config) { return __lanelab_give(config, __cache_preference); }
+inline cudaError_t cudaGetDeviceFlags(unsigned *flags) {
+    return __lanelab_give(flags, __device_flags | cudaDeviceMapHost);
+}
+inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config) {
+    return __lanelab_give(&__cache_preference, config);
+}
+inline cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *config) {
+    return __lanelab_give(config, __cache_preference);
+}
 inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return cudaSuccess; }
 inline cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *config) {
     return __lanelab_give(config, cudaSharedMemBankSizeFourByte);

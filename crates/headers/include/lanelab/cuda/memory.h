@@ -85,8 +85,10 @@ struct cudaMemLocation {
     int id;
 };
 
-#define __HINT(name, ...) \
-    inline cudaError_t name(const void *block, size_t, __VA_ARGS__) { return __expect_memory(block, cudaMemoryTypeManaged); }
+#define __HINT(name, ...)                                             \
+    inline cudaError_t name(const void *block, size_t, __VA_ARGS__) { \
+        return __expect_memory(block, cudaMemoryTypeManaged);         \
+    }
 __HINT(cudaMemPrefetchAsync, cudaMemLocation, unsigned, cudaStream_t = 0)
 __HINT(cudaMemAdvise, cudaMemoryAdvise, cudaMemLocation)
 __REMOVED("cudaMemPrefetchAsync(pointer, size, cudaMemLocation{cudaMemLocationTypeDevice, device}, 0, stream)")

@@ -17,7 +17,8 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, vo
 #define cudaEventDisableTiming 2
 #define cudaEventWaitDefault 0
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority) __BUILTIN("host.cuda.stream_create");
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority)
+    __BUILTIN("host.cuda.stream_create");
 cudaError_t __lanelab_stream_destroy(cudaStream_t stream) __BUILTIN("host.cuda.stream_destroy");
 inline cudaError_t cudaStreamCreate(cudaStream_t *stream) { return cudaStreamCreateWithPriority(stream, 0, 0); }
 
@@ -36,8 +37,10 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) __BUILTIN("
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) __BUILTIN("host.cuda.stream_get_priority");
 cudaError_t cudaStreamQuery(cudaStream_t stream) __BUILTIN("host.cuda.stream_query");
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) __BUILTIN("host.cuda.stream_synchronize");
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags = 0) __BUILTIN("host.cuda.stream_wait_event");
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) __BUILTIN("host.cuda.launch_host_func");
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags = 0)
+    __BUILTIN("host.cuda.stream_wait_event");
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data)
+    __BUILTIN("host.cuda.launch_host_func");
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data, unsigned flags)
     __BUILTIN("host.cuda.stream_add_callback");
 
@@ -53,4 +56,5 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) __BUILTIN("host.cuda.event_destr
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream = 0) __BUILTIN("host.cuda.event_record");
 cudaError_t cudaEventQuery(cudaEvent_t event) __BUILTIN("host.cuda.event_query");
 cudaError_t cudaEventSynchronize(cudaEvent_t event) __BUILTIN("host.cuda.event_synchronize");
-cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) __BUILTIN("host.cuda.event_elapsed_time");
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end)
+    __BUILTIN("host.cuda.event_elapsed_time");

@@ -34,9 +34,11 @@ struct __texture {
     cudaTextureDesc sampling;
 };
 
-cudaError_t __lanelab_create_texture(cudaTextureObject_t *object, const __texture *texture, size_t size) __BUILTIN("host.cuda.create_texture");
+cudaError_t __lanelab_create_texture(cudaTextureObject_t *object, const __texture *texture, size_t size)
+    __BUILTIN("host.cuda.create_texture");
 
-inline cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const cudaResourceDesc *resource, const cudaTextureDesc *sampling, const void *) {
+inline cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const cudaResourceDesc *resource,
+                                           const cudaTextureDesc *sampling, const void *) {
     cudaArray source;
     if (resource->resType == cudaResourceTypeArray) {
         if (!resource->res.array.array) return __lanelab_report(cudaErrorInvalidValue);
@@ -51,9 +53,11 @@ inline cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const cu
         source.__extent = make_cudaExtent(linear ? plain.width / texel : plain.width, linear ? 1 : plain.height, 1);
         source.__format = plain.desc;
     }
-    bool is_float = source.__format.f == cudaChannelFormatKindFloat, scaled = sampling->readMode == cudaReadModeNormalizedFloat;
+    bool is_float = source.__format.f == cudaChannelFormatKindFloat,
+         scaled = sampling->readMode == cudaReadModeNormalizedFloat;
     if (scaled && source.__format.x == 32) return __lanelab_report(cudaErrorInvalidNormSetting);
-    if (sampling->filterMode == cudaFilterModeLinear && !is_float && !scaled) return __lanelab_report(cudaErrorInvalidFilterSetting);
+    if (sampling->filterMode == cudaFilterModeLinear && !is_float && !scaled)
+        return __lanelab_report(cudaErrorInvalidFilterSetting);
     if (is_float && source.__format.x != 32) return __lanelab_report(cudaErrorNotSupported);
     __texture texture = {(const char *)source.__rows.ptr,
                          {(int)source.__extent.width, (int)source.__extent.height, (int)source.__extent.depth},
@@ -67,7 +71,8 @@ inline cudaError_t cudaDestroyTextureObject(cudaTextureObject_t) { return cudaSu
 // One channel of the texel at a position that is inside the texture.
 template <class Channel> __device__ Channel __texture_load(const __texture &texture, int x, int y, int z, int channel) {
     if (channel * texture.channel_size >= texture.texel_size) return 0;
-    const char *at = texture.texels + (z * texture.size[1] + y) * texture.pitch + x * texture.texel_size + channel * texture.channel_size;
+    const char *at = texture.texels + (z * texture.size[1] + y) * texture.pitch + x * texture.texel_size +
+                     channel * texture.channel_size;
     if (texture.channel_size == 4) return *(const Channel *)at;
     bool is_signed = texture.kind == cudaChannelFormatKindSigned;
     int value = texture.channel_size == 1 ? (is_signed ? *(const signed char *)at : *(const unsigned char *)at)
@@ -87,14 +92,16 @@ __device__ inline int __texture_address(const __texture &texture, int axis, int 
 
 // The hardware's weights are whole 256ths, which each axis in turn splits between its two sides. A tie
 // goes the way that the axis before went.
-template <class Channel> __device__ Channel __texture_filter(const __texture &texture, const float *position, int axes, int channel) {
+template <class Channel>
+__device__ Channel __texture_filter(const __texture &texture, const float *position, int axes, int channel) {
     bool linear = texture.sampling.filterMode == cudaFilterModeLinear;
     float sum = 0;
     for (int corner = 0;; corner++) {
         int at[3] = {0, 0, 0};
         float weight = 256;
         for (int axis = 0; axis < axes; axis++) {
-            float place = position[axis] * (texture.sampling.normalizedCoords ? texture.size[axis] : 1) - (linear ? 0.5f : 0);
+            float place =
+                position[axis] * (texture.sampling.normalizedCoords ? texture.size[axis] : 1) - (linear ? 0.5f : 0);
             float exact = weight * roundf((place - floorf(place)) * 256) / 256;
             float share = axis > 0 && (corner >> (axis - 1) & 1) ? floorf(exact + 0.5f) : ceilf(exact - 0.5f);
             int far = corner >> axis & 1;
@@ -118,15 +125,22 @@ template <class T> __device__ T __texture_sample(cudaTextureObject_t object, int
     return texel;
 }
 
-template <class T> __device__ T tex1D(cudaTextureObject_t object, float x) { return __texture_sample<T>(object, 1, x, 0, 0); }
-template <class T> __device__ T tex2D(cudaTextureObject_t object, float x, float y) { return __texture_sample<T>(object, 2, x, y, 0); }
-template <class T> __device__ T tex3D(cudaTextureObject_t object, float x, float y, float z) { return __texture_sample<T>(object, 3, x, y, z); }
+template <class T> __device__ T tex1D(cudaTextureObject_t object, float x) {
+    return __texture_sample<T>(object, 1, x, 0, 0);
+}
+template <class T> __device__ T tex2D(cudaTextureObject_t object, float x, float y) {
+    return __texture_sample<T>(object, 2, x, y, 0);
+}
+template <class T> __device__ T tex3D(cudaTextureObject_t object, float x, float y, float z) {
+    return __texture_sample<T>(object, 3, x, y, z);
+}
 
 template <class T> __device__ T tex1Dfetch(cudaTextureObject_t object, int x) {
     typedef typename __texel<T>::channel Channel;
     const __texture &texture = *(const __texture *)object;
     T texel = T();
     for (int channel = 0; channel < sizeof(T) / sizeof(Channel); channel++)
-        if (x >= 0 && x < texture.size[0]) ((Channel *)&texel)[channel] = __texture_load<Channel>(texture, x, 0, 0, channel);
+        if (x >= 0 && x < texture.size[0])
+            ((Channel *)&texel)[channel] = __texture_load<Channel>(texture, x, 0, 0, channel);
     return texel;
 }

@@ -17,6 +17,14 @@ __device__ void __threadfence_system() __BUILTIN("device.fence_system");
 __device__ long long clock64() __BUILTIN("device.clock");
 __device__ void __nanosleep(unsigned nanoseconds) __BUILTIN("device.sleep");
 __device__ void __trap() __BUILTIN("device.trap");
+__BOTH void __builtin_trap() __BUILTIN("host.abort") __BUILTIN("device.trap");
+
+// A pointer's top four bits are the number of its space.
+__device__ inline unsigned __space_of(const void *pointer) { return (size_t)pointer >> 60; }
+__device__ inline unsigned __isGlobal(const void *pointer) { return __space_of(pointer) <= 5; }
+__device__ inline unsigned __isConstant(const void *pointer) { return __space_of(pointer) == 6; }
+__device__ inline unsigned __isShared(const void *pointer) { return __space_of(pointer) == 7; }
+__device__ inline unsigned __isLocal(const void *pointer) { return __space_of(pointer) == 8; }
 
 __device__ unsigned __activemask() __BUILTIN("warp.active_mask");
 __device__ void __syncwarp(unsigned mask = 0xffffffff) __BUILTIN("warp.sync");
@@ -60,8 +68,10 @@ __device__ unsigned __reduce_or_sync(unsigned, unsigned) __BUILTIN("warp.reduce_
 __device__ unsigned __reduce_xor_sync(unsigned, unsigned) __BUILTIN("warp.reduce_xor");
 
 // Before CUDA 9 these had no mask, and met whichever lanes were active.
-#define __OLD_VOTE(result, name, replacement) \
-    __REMOVED(replacement) __device__ inline result name(int predicate) { return name##_sync(__activemask(), predicate); }
+#define __OLD_VOTE(result, name, replacement)                             \
+    __REMOVED(replacement) __device__ inline result name(int predicate) { \
+        return name##_sync(__activemask(), predicate);                    \
+    }
 __OLD_VOTE(unsigned, __ballot, "__ballot_sync(mask, predicate)")
 __OLD_VOTE(int, __any, "__any_sync(mask, predicate)")
 __OLD_VOTE(int, __all, "__all_sync(mask, predicate)")

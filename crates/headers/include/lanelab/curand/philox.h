@@ -12,7 +12,8 @@ struct curandStatePhilox4_32_10 {
 };
 typedef curandStatePhilox4_32_10 curandStatePhilox4_32_10_t;
 
-__device__ inline void __philox_advance(curandStatePhilox4_32_10 *state, unsigned long long blocks, unsigned long long subsequences) {
+__device__ inline void __philox_advance(curandStatePhilox4_32_10 *state, unsigned long long blocks,
+                                        unsigned long long subsequences) {
     unsigned long long low = __join(state->ctr.y, state->ctr.x) + blocks;
     unsigned long long high = __join(state->ctr.w, state->ctr.z) + subsequences + (low < blocks);
     uint4 c = state->ctr = make_uint4(low, low >> 32, high, high >> 32);
@@ -28,7 +29,9 @@ __device__ inline void skipahead(unsigned long long count, curandStatePhilox4_32
     __philox_advance(state, count / 4 + used / 4, 0);
 }
 
-__device__ inline void skipahead_sequence(unsigned long long count, curandStatePhilox4_32_10 *state) { __philox_advance(state, 0, count); }
+__device__ inline void skipahead_sequence(unsigned long long count, curandStatePhilox4_32_10 *state) {
+    __philox_advance(state, 0, count);
+}
 
 __device__ inline void curand_init(unsigned long long seed, unsigned long long subsequence, unsigned long long offset,
                                    curandStatePhilox4_32_10 *state) {

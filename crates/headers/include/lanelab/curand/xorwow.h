@@ -44,11 +44,16 @@ __device__ inline void skipahead(unsigned long long count, curandState *state) {
     state->d += 362437 * (unsigned)count;
 }
 
-__device__ inline void skipahead_sequence(unsigned long long count, curandState *state) { __xorwow_jump(state->v, count, 67); }
+__device__ inline void skipahead_sequence(unsigned long long count, curandState *state) {
+    __xorwow_jump(state->v, count, 67);
+}
 
-__device__ inline void curand_init(unsigned long long seed, unsigned long long subsequence, unsigned long long offset, curandState *state) {
-    unsigned low = 1099087573u * ((unsigned)seed ^ 0xaad26b49), high = 2591861531u * ((unsigned)(seed >> 32) ^ 0xf7dcefdd);
-    curandState fresh = {6615241 + low + high, {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low}};
+__device__ inline void curand_init(unsigned long long seed, unsigned long long subsequence, unsigned long long offset,
+                                   curandState *state) {
+    unsigned low = 1099087573u * ((unsigned)seed ^ 0xaad26b49),
+             high = 2591861531u * ((unsigned)(seed >> 32) ^ 0xf7dcefdd);
+    curandState fresh = {6615241 + low + high,
+                         {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low}};
     skipahead_sequence(subsequence, &fresh);
     skipahead(offset, &fresh);
     *state = fresh;
