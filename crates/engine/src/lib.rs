@@ -27,4 +27,4 @@ pub use launch::{Dim3, LaunchRequest, ThreadId, Value, WarpId};
 pub use memory::{AllocationInfo, FreeError, Memory};
 pub use observer::{Actor, Observer, Observers, WarpAccess};
 pub use program::{Program, Tuning};
-pub use warp::Moment;
+pub use warp::{Instruction, InstructionKind, Moment};

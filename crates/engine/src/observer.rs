@@ -3,7 +3,7 @@
 use lanelab_ir::{Access, Address, BranchOrigin, Scalar, Space, Span, WarpOp};
 
 use crate::warp::{each_lane, lanes_where};
-use crate::{AccessKind, Moment, WarpId};
+use crate::{AccessKind, Instruction, Moment, WarpId};
 
 /// One warp's access to memory other than its threads' own. It comes before the access, which may then fault.
 #[derive(Clone, Copy, Debug)]
@@ -76,12 +76,21 @@ macro_rules! hooks {
                 false
             }
 
+            /// Whether an observer that follows instructions also wants `instruction`.
+            fn follows_dataflow(&self) -> bool {
+                false
+            }
+
             $($(#[$doc])* fn $name(&mut self, $($parameter: $ty),*) {})*
         }
 
         impl Observer for Observers<'_, '_> {
             fn follows_instructions(&self) -> bool {
                 self.0.iter().flatten().any(|observer| observer.follows_instructions())
+            }
+
+            fn follows_dataflow(&self) -> bool {
+                self.0.iter().flatten().any(|observer| observer.follows_dataflow())
             }
 
             $(fn $name(&mut self, $($parameter: $ty),*) {
@@ -101,6 +110,8 @@ hooks! {
 
     /// A warp has run this many more instructions.
     fn instructions(count: u64);
+
+    fn instruction(instruction: &Instruction);
 
     /// `lanes` start a statement. `span` is the part of it that they evaluate first.
     fn statement(warp: WarpId, span: Span, lanes: u32);

@@ -7,4 +7,4 @@ mod check;
 mod profile;
 
 pub use check::{Checker, Finding};
-pub use profile::{LaunchProfile, Profiler, sectors, wavefronts};
+pub use profile::{LaunchProfile, Profiler, Tracer, sectors, wavefronts};

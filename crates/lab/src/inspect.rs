@@ -36,7 +36,7 @@ impl Tools {
         ];
         let event = machine.run(fuel, Some(&mut Observers(&mut observers)));
         self.checker.iter_mut().for_each(|checker| checker.notice(&event, machine));
-        self.profiler.iter_mut().for_each(|profiler| profiler.notice(&event));
+        self.profiler.iter_mut().for_each(|profiler| profiler.notice(&event, machine));
         event
     }
 
@@ -67,7 +67,7 @@ fn profile(program: &Program, profile: &lanelab_inspect::LaunchProfile) -> Launc
         grid: launch.grid,
         block: launch.block,
         warps: launch.grid.count().saturating_mul(launch.block.count().div_ceil(lanelab_ir::WARP_SIZE.into())),
-        modelled_cycles: profile.modelled_cycles(&program.config.device),
+        modelled_cycles: profile.modelled_cycles,
         total: profile.total(),
         lines: lines.into_iter().map(|((file, line), counters)| LineProfile { file, line, counters }).collect(),
     }

@@ -11,6 +11,7 @@ mod output;
 mod program;
 mod run;
 mod sources;
+mod timeline;
 mod trace;
 
 pub use lanelab_protocol::DEFAULT_MAX_STEPS;
@@ -20,6 +21,7 @@ pub use lanelab_syntax::decode;
 pub use crate::program::{Compiled, Program, compile, compile_with};
 pub use crate::run::{Run, Step};
 pub use crate::sources::Sources;
+pub use crate::timeline::timeline;
 pub use crate::trace::trace;
 
 /// Does what a request asks, and hands over each reply as soon as it is ready.
@@ -48,6 +50,10 @@ pub async fn answer(request: Request, mut reply: impl FnMut(Reply)) {
         }
         Request::Rewrite(project, Rewrite::AddMain(language)) => {
             reply(Reply::Rewritten(missing_main::add_main(&project, language)));
+        }
+        Request::Timeline { project, launch, changes, max_steps } => {
+            let found = compile(&project).program.map(|program| timeline(&program, launch, changes, max_steps));
+            reply(Reply::Timeline(found.unwrap_or_default()));
         }
         Request::Gpu(request) => gpu::answer(request, reply).await,
     }

@@ -1,6 +1,7 @@
 //! From source text to the reports that the page and the course read.
 
 mod gpu;
+mod timeline;
 mod trace;
 
 use std::pin::pin;

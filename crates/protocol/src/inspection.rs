@@ -120,7 +120,7 @@ pub struct LaunchProfile {
     pub grid: Dim3,
     pub block: Dim3,
     pub warps: u64,
-    /// From a simple model of throughput, not from a measurement.
+    /// From the timing model, not from a measurement.
     pub modelled_cycles: u64,
     pub total: Counters,
     /// In order of file and line.

@@ -9,6 +9,7 @@ mod project;
 mod report;
 mod rewrite;
 pub mod shape;
+pub mod timeline;
 pub mod trace;
 
 pub use diagnostic::{Diagnostic, Fix, Note, Place, Position, Severity};
@@ -37,6 +38,8 @@ pub enum Request {
     Rewrite(Project, Rewrite),
     /// Runs the program again as far as one warp. Answered by [`Reply::Traced`].
     Trace(Project, trace::Target),
+    /// Models the timing of one launch, counted among all attempts. Answered by [`Reply::Timeline`].
+    Timeline { project: Project, launch: u64, changes: timeline::CardChanges, max_steps: Option<u64> },
     /// Answered by [`Reply::Gpu`].
     Gpu(gpu::GpuRequest),
 }
@@ -50,5 +53,6 @@ pub enum Reply {
     Finished(Report),
     Decoded(String),
     Rewritten(Result<Project, lanelab_message::Message>),
+    Timeline(timeline::Timeline),
     Gpu(gpu::GpuReply),
 }

@@ -56,6 +56,7 @@ impl Executor<'_, '_> {
         let mut fuel = *saved_fuel;
         let ops = &self.code.ops[..stop as usize];
         let observed = self.cx.observer.as_ref().is_some_and(|observer| observer.follows_instructions());
+        let described = observed && self.cx.observer.as_ref().is_some_and(|observer| observer.follows_dataflow());
         let exit = loop {
             let Some(op) = ops.get(self.pc as usize) else { break Ok(Exit::CaughtUp) };
             if fuel == 0 {
@@ -65,6 +66,9 @@ impl Executor<'_, '_> {
             self.pc += 1;
             if observed {
                 self.announce(op);
+                if described {
+                    self.describe(op);
+                }
             }
             match self.step(op, observed) {
                 Ok(None) => {}

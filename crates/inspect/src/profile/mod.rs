@@ -1,26 +1,28 @@
 //! Counts what each launch does, place by place.
 
-mod model;
 mod requests;
+mod tracer;
 
 use std::collections::BTreeMap;
 
-use lanelab_device::Device;
-use lanelab_engine::{AccessKind, Actor, Observer, WarpAccess, WarpId};
+use lanelab_engine::{AccessKind, Actor, Instruction, Observer, WarpAccess, WarpId};
 use lanelab_ir::{BranchOrigin, Space, Span};
+use lanelab_protocol::timeline::CardChanges;
 use lanelab_protocol::{Counters, Report};
-use lanelab_sim::{Event, Launch};
+use lanelab_sim::{Event, Launch, Machine};
+use lanelab_timing::{Detail, schedule};
 use rustc_hash::FxHashMap;
 
 pub use self::requests::{sectors, wavefronts};
+pub use self::tracer::Tracer;
 
 #[derive(Clone, Debug)]
 pub struct LaunchProfile {
     pub launch: Launch,
     pub places: FxHashMap<Span, Counters>,
-    instructions: u64,
-    /// For each allocation, the lowest and highest offset that a request's first lane had.
-    extents: FxHashMap<u32, (i32, i32)>,
+    /// Zero until the launch has finished.
+    pub modelled_cycles: u64,
+    tracer: Option<Tracer>,
 }
 
 impl LaunchProfile {
@@ -28,13 +30,6 @@ impl LaunchProfile {
         let mut total = Counters::default();
         self.places.values().for_each(|&counters| total += counters);
         total
-    }
-
-    pub fn modelled_cycles(&self, device: &Device) -> u64 {
-        const ROW_BYTES: u64 = 128;
-        let footprint = self.extents.values().map(|&(low, high)| u64::from(high.abs_diff(low)) + ROW_BYTES).sum();
-        let (blocks, instructions) = (self.launch.grid.count(), self.instructions);
-        model::cycles(device, &model::Work { blocks, instructions, footprint, counters: self.total() })
     }
 }
 
@@ -48,13 +43,21 @@ pub struct Profiler {
 }
 
 impl Profiler {
-    pub fn notice(&mut self, event: &Event) {
-        if let Event::LaunchReady(launch) = event
-            && launch.index < Report::MAX_LAUNCHES as u64
-        {
-            self.positions.insert(launch.index, self.profiles.len());
-            let (places, extents) = Default::default();
-            self.profiles.push(LaunchProfile { launch: launch.clone(), places, instructions: 0, extents });
+    pub fn notice(&mut self, event: &Event, machine: &Machine) {
+        match event {
+            Event::LaunchReady(launch) if launch.index < Report::MAX_LAUNCHES as u64 => {
+                self.positions.insert(launch.index, self.profiles.len());
+                let (places, tracer) = (FxHashMap::default(), Some(Tracer::new(launch, machine)));
+                self.profiles.push(LaunchProfile { launch: launch.clone(), places, modelled_cycles: 0, tracer });
+            }
+            Event::LaunchFinished(report) => {
+                if let Some(profile) = self.positions.get(&report.launch.index).map(|&at| &mut self.profiles[at]) {
+                    let trace = profile.tracer.take().map(|tracer| tracer.finish(|_| 0)).unwrap_or_default();
+                    let modelled = schedule(&trace, &machine.config().device, CardChanges::default(), Detail::Blocks);
+                    profile.modelled_cycles = modelled.map_or(0, |schedule| schedule.cycles);
+                }
+            }
+            _ => {}
         }
     }
 
@@ -67,14 +70,17 @@ impl Profiler {
         self.profiles.get_mut(self.running?)
     }
 
+    fn trace(&mut self, tell: impl FnOnce(&mut Tracer)) {
+        if let Some(tracer) = self.profile().and_then(|profile| profile.tracer.as_mut()) {
+            tell(tracer);
+        }
+    }
+
     fn at(&mut self, span: Span) -> Option<&mut Counters> {
         Some(self.profile()?.places.entry(span).or_default())
     }
 
     fn global_access(&mut self, access: &WarpAccess) -> Option<()> {
-        let (_, first) = access.each().next()?;
-        let (low, high) = self.profile()?.extents.entry(first.allocation()).or_insert((i32::MAX, i32::MIN));
-        (*low, *high) = (first.offset().min(*low), first.offset().max(*high));
         let counters = self.at(access.span)?;
         let (requests, total) = match access.kind {
             AccessKind::Read => (&mut counters.global_load_requests, &mut counters.global_load_sectors),
@@ -105,10 +111,24 @@ impl Observer for Profiler {
         }
     }
 
-    fn instructions(&mut self, count: u64) {
-        if let Some(profile) = self.profile() {
-            profile.instructions += count;
-        }
+    fn follows_dataflow(&self) -> bool {
+        self.running.and_then(|at| self.profiles[at].tracer.as_ref()).is_some_and(Tracer::follows_dataflow)
+    }
+
+    fn block_started(&mut self, block: u64, sm: u32) {
+        self.trace(|tracer| tracer.block_started(block, sm));
+    }
+
+    fn block_finished(&mut self, block: u64) {
+        self.trace(|tracer| tracer.block_finished(block));
+    }
+
+    fn instruction(&mut self, instruction: &Instruction) {
+        self.trace(|tracer| tracer.instruction(instruction));
+    }
+
+    fn barrier_reached(&mut self, warp: WarpId, span: Span, lanes: u32) {
+        self.trace(|tracer| tracer.barrier_reached(warp, span, lanes));
     }
 
     fn statement(&mut self, _: WarpId, span: Span, lanes: u32) {
@@ -128,6 +148,7 @@ impl Observer for Profiler {
     }
 
     fn access(&mut self, access: &WarpAccess<'_>) {
+        self.trace(|tracer| tracer.access(access));
         if access.kind == AccessKind::Atomic {
             self.at(access.span).into_iter().for_each(|counters| counters.atomic_requests += 1);
             return;

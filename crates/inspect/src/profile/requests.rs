@@ -26,8 +26,14 @@ pub fn sectors(access: &WarpAccess) -> u64 {
             access.each().fold(0u64, |touched, (_, address)| touched | 1 << (address.0 / SECTOR_BYTES - first));
         return touched.count_ones().into();
     }
+    distinct(access, SECTOR_BYTES)
+}
+
+/// The aligned pieces of this many bytes in which a request's lanes start.
+#[inline]
+pub fn distinct(access: &WarpAccess, bytes: u64) -> u64 {
     let mut count = 0;
-    each_distinct(access.each().map(|(_, address)| address.0 / SECTOR_BYTES), |_| count += 1);
+    each_distinct(access.each().map(|(_, address)| address.0 / bytes), |_| count += 1);
     count
 }
 

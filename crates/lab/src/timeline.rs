@@ -1,0 +1,59 @@
+//! Runs a program again to model the timing of one launch, and to collect what its streams did.
+
+use lanelab_engine::Observer;
+use lanelab_inspect::Tracer;
+use lanelab_ir::{Address, Space};
+use lanelab_protocol::timeline::{CardChanges, StreamWork, Timeline, WorkKind};
+use lanelab_sim::{Event, Interval, Machine, Source, Transfer};
+use lanelab_timing::Detail;
+
+use crate::Program;
+
+/// `launch` counts every launch attempt, from 0. The run ends early after `max_steps` instructions.
+pub fn timeline(program: &Program, launch: u64, changes: CardChanges, max_steps: Option<u64>) -> Timeline {
+    let Ok(mut machine) = Machine::new(program.module.clone(), program.config.clone()) else {
+        return Timeline::default();
+    };
+    machine.provide_input(program.input.as_bytes());
+    let (mut fuel, mut tracer, mut streams) = (max_steps.unwrap_or(u64::MAX), None::<Tracer>, Vec::new());
+    let line = |span| program.module.sources.line(span);
+    let mut has_finished = false;
+    while !has_finished || streams.len() < Timeline::MAX_STREAM_WORK {
+        let is_running = machine.launch().is_some_and(|running| running.index == launch);
+        let observer = tracer.as_mut().filter(|_| is_running).map(|tracer| tracer as &mut dyn Observer);
+        let (stream, kind, span, Interval { start, end }) = match machine.run(&mut fuel, observer) {
+            Event::LaunchReady(ready) if ready.index == launch => {
+                tracer = Some(Tracer::new(&ready, &machine));
+                continue;
+            }
+            Event::LaunchFinished(report) => {
+                has_finished |= report.launch.index == launch;
+                let name = program.module.functions[report.launch.kernel].name.clone();
+                (report.launch.stream, WorkKind::Kernel(name), report.launch.span, report.time)
+            }
+            Event::Transferred(report) => (report.stream, direction(&report.transfer), report.span, report.time),
+            Event::Paused | Event::Exited(_) | Event::Fault { .. } => break,
+            Event::InputNeeded => {
+                machine.provide_input(&[]);
+                continue;
+            }
+            _ => continue,
+        };
+        if streams.len() < Timeline::MAX_STREAM_WORK {
+            streams.push(StreamWork { stream, kind, line: line(span), start, end });
+        }
+    }
+    let trace = tracer.map(|tracer| tracer.finish(line));
+    let schedule =
+        trace.and_then(|trace| lanelab_timing::schedule(&trace, &program.config.device, changes, Detail::Warps));
+    Timeline { schedule, streams }
+}
+
+fn direction(transfer: &Transfer) -> WorkKind {
+    let on_host = |address: Address| matches!(address.space(), Some(Space::Host | Space::HostStack | Space::Pinned));
+    match transfer.source {
+        Source::Memory { from, .. } if on_host(from) && !on_host(transfer.to) => WorkKind::ToDevice,
+        Source::Memory { from, .. } if !on_host(from) && on_host(transfer.to) => WorkKind::ToHost,
+        _ => WorkKind::Local,
+    }
+}
