@@ -58,6 +58,8 @@ pub enum View {
     Masks,
     /// Which SM each block ran on, and the seed that chose that.
     Sms,
+    /// Blocks, warps and streams in modelled time.
+    Timeline,
     /// The card's report beside the browser's adapter. It is material for the questions, so it is never hidden.
     Device,
     /// "Run on my GPU".

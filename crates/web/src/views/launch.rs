@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use lanelab_course::View;
 use lanelab_message::message;
-use lanelab_protocol::{Inspection, Launch, Report};
+use lanelab_protocol::{Inspection, Launch, Project, Report};
 use yew::prelude::*;
 
 use super::debugger::Debugger;
@@ -14,6 +14,7 @@ use super::profile::ProfileView;
 use super::seat::{Seat, index_label, thread_count};
 use super::sms::SmsView;
 use super::threads::ThreadsView;
+use super::timeline::TimelineView;
 use super::warps::WarpsView;
 use crate::language::use_say;
 use crate::prose::with_code;
@@ -78,6 +79,7 @@ impl LaunchProps {
 
 #[derive(PartialEq, Properties)]
 pub struct LaunchesProps {
+    pub project: Rc<Project>,
     pub report: Rc<Report>,
     pub views: Vec<View>,
     /// Present if the profile is to be shown.
@@ -87,7 +89,7 @@ pub struct LaunchesProps {
 }
 
 #[component]
-pub fn Launches(LaunchesProps { report, views, inspection, main_file, onmark }: &LaunchesProps) -> Html {
+pub fn Launches(LaunchesProps { project, report, views, inspection, main_file, onmark }: &LaunchesProps) -> Html {
     let say = use_say();
     let probe = use_probe();
     let (chosen, selection, focus) = (probe.launch.clone(), probe.selection.clone(), (*probe.focus).clone());
@@ -104,7 +106,7 @@ pub fn Launches(LaunchesProps { report, views, inspection, main_file, onmark }: 
     let shows = |view| views.contains(&view);
     let has_view = focus.is_some()
         || inspection.is_some()
-        || [View::Warps, View::Threads, View::Masks, View::Sms].into_iter().any(shows);
+        || [View::Warps, View::Threads, View::Masks, View::Sms, View::Timeline].into_iter().any(shows);
     let Some((index, launch)) = shown.filter(|_| has_view) else {
         return Html::default();
     };
@@ -142,6 +144,7 @@ pub fn Launches(LaunchesProps { report, views, inspection, main_file, onmark }: 
                 <ProfileView profile={profile.clone()} {main_file} selected_line={line}
                     onselect={view.onselect.reform(move |line| (selected.unwrap_or_default(), Some(line)))} />
             }
+            if shows(View::Timeline) { <TimelineView view={view.clone()} project={project.clone()} launch={index as u64} /> }
             if shows(View::Masks) && !launch.votes.is_empty() { <MasksView key={format!("masks {index}")} ..view.clone() /> }
             if shows(View::Warps) { <WarpsView ..view.clone() /> }
             if shows(View::Sms) { <SmsView ..view.clone() /> }

@@ -11,6 +11,7 @@ mod profile;
 mod seat;
 mod sms;
 mod threads;
+mod timeline;
 mod warps;
 
 use lanelab_course::View;
@@ -51,7 +52,7 @@ pub fn Results(ResultsProps { run, is_current, views, tools, onmark, onjump }: &
             if let Some(comparison) = &run.comparison { <GpuView comparison={comparison.clone()} project={run.project.clone()} /> }
             <OutputView output={run.output().clone()} ending={run.report().map(|report| report.ending)} />
             if let Some(report) = run.report() {
-                <Launches report={report.clone()} views={views.clone()} {main_file} {onmark}
+                <Launches project={run.project.clone()} report={report.clone()} views={views.clone()} {main_file} {onmark}
                     inspection={run.inspection.clone().filter(|_| tools.profiler)} />
             }
         </div>

@@ -1,0 +1,54 @@
+//! Blocks flowing onto SMs in waves.
+
+use lanelab_message::message;
+use lanelab_protocol::timeline::BlockRun;
+use yew::prelude::*;
+
+use super::{ScheduleProps, axis, bar_style};
+use crate::language::use_say;
+use crate::views::seat::Seat;
+
+/// Places for blocks, over all the SMs that are drawn.
+const MOST_ROWS: u32 = 24;
+
+#[component]
+pub fn BlockFlow(ScheduleProps { view, schedule }: &ScheduleProps) -> Html {
+    let say = use_say();
+    let count = |of: fn(&BlockRun) -> u32| schedule.blocks.iter().map(of).max().map_or(1, |last| last + 1);
+    let slots = count(|run| run.slot);
+    let sms = count(|run| run.sm).min(MOST_ROWS / slots).max(1);
+    let shown: Vec<_> = schedule.blocks.iter().filter(|run| run.sm < sms).collect();
+    let (length, total) = (shown.iter().map(|run| run.end).max().unwrap_or(1), view.launch().grid.count());
+    let bar = |run: &&BlockRun| {
+        let block = run.block;
+        let selected = view.selected.is_some_and(|seat| seat.block == block).then_some("selected");
+        let title = say(message!("timeline-block", block = block, start = run.start, end = run.end));
+        html! {
+            <span class={classes!("timeline-bar", selected)} style={bar_style(run.start, run.end, length)} {title}
+                onclick={view.select(move |_| Seat { block, thread: 0 })}>{block}</span>
+        }
+    };
+    let track = |sm: u32, slot: u32| {
+        html! { <div class="timeline-track">{for shown.iter().filter(|run| (run.sm, run.slot) == (sm, slot)).map(bar)}</div> }
+    };
+    html! {
+        <div class="timeline-part timeline-blocks">
+            <h3>{say(message!("timeline-blocks"))}</h3>
+            for sm in 0..sms {
+                <div class="timeline-group">
+                    <span>{format!("SM {sm}")}</span>
+                    <div>{for (0..slots).map(|slot| track(sm, slot))}</div>
+                </div>
+            }
+            {axis(0, say(message!("timeline-cycles", cycles = length)))}
+            <p class="legend">
+                <span>{say(message!("timeline-blocks-legend"))}</span>
+                if (shown.len() as u64) < total {
+                    <span class="timeline-sampled">
+                        {say(message!("timeline-sampled", shown = shown.len(), total = total, traced = schedule.sampled_blocks))}
+                    </span>
+                }
+            </p>
+        </div>
+    }
+}

@@ -1,0 +1,132 @@
+//! A launch in modelled time: its blocks on SMs, its warps inside one SM, and the program's streams.
+
+mod blocks;
+mod streams;
+mod warps;
+
+use std::rc::Rc;
+
+use lanelab_message::{Message, message};
+use lanelab_protocol::timeline::{CardChanges, Schedule, Timeline};
+use lanelab_protocol::{Project, Reply, Request};
+use yew::prelude::*;
+
+use self::blocks::BlockFlow;
+use self::streams::StreamFlow;
+use self::warps::WarpStates;
+use super::launch::LaunchProps;
+use crate::language::use_say;
+use crate::widgets::{Notice, NumberField, Panel, Tone, setter};
+use crate::worker::{Task, ask_for};
+
+/// A second run must end even if the first was stopped by hand.
+const MOST_STEPS: u64 = 10 * lanelab_protocol::DEFAULT_MAX_STEPS;
+
+#[derive(PartialEq, Properties)]
+pub struct TimelineViewProps {
+    pub view: LaunchProps,
+    pub project: Rc<Project>,
+    /// Counts every launch attempt.
+    pub launch: u64,
+}
+
+/// What each picture of a schedule is given.
+#[derive(Clone, PartialEq, Properties)]
+pub struct ScheduleProps {
+    view: LaunchProps,
+    schedule: Rc<Schedule>,
+}
+
+#[component]
+pub fn TimelineView(TimelineViewProps { view, project, launch }: &TimelineViewProps) -> Html {
+    let say = use_say();
+    let changes = use_state(CardChanges::default);
+    let (answer, is_current) = use_timeline(project.clone(), *launch, *changes);
+    let timeline = answer.as_ref().and_then(|answer| answer.as_ref().ok());
+    let schedule = timeline.and_then(|timeline| timeline.schedule.clone()).map(Rc::new);
+    let aside = html! { <span class="tag">{say(message!("timeline-modelled"))}</span> };
+    html! {
+        <Panel title={say(message!("timeline"))} class={classes!("timeline", (!is_current).then_some("is-waiting"))} {aside}>
+            if let Some(Err(problem)) = &answer {
+                <Notice tone={Tone::Bad}><p>{say(problem.clone())}</p></Notice>
+            } else if let Some(schedule) = schedule {
+                <Controls schedule={schedule.clone()} changes={*changes} onchange={setter(&changes)} />
+                <BlockFlow view={view.clone()} schedule={schedule.clone()} />
+                <WarpStates view={view.clone()} {schedule} />
+            } else {
+                <p class="soft">{say(if answer.is_some() { message!("timeline-no-blocks") } else { message!("timeline-waiting") })}</p>
+            }
+            if let Some(timeline) = timeline.filter(|timeline| timeline.streams.len() > 1) {
+                <StreamFlow work={timeline.streams.clone()} />
+            }
+        </Panel>
+    }
+}
+
+/// The latest answer, and whether it is for these arguments.
+#[hook]
+fn use_timeline(
+    project: Rc<Project>,
+    launch: u64,
+    changes: CardChanges,
+) -> (Option<Result<Rc<Timeline>, Message>>, bool) {
+    let latest = use_state(|| None);
+    let (keep, question) = (latest.setter(), (project, launch, changes));
+    use_effect_with(question.clone(), move |question| {
+        let question = question.clone();
+        let request =
+            Request::Timeline { project: (*question.0).clone(), launch, changes, max_steps: Some(MOST_STEPS) };
+        let task = Task::spawn(async move {
+            let pick = |reply| if let Reply::Timeline(timeline) = reply { Some(Rc::new(timeline)) } else { None };
+            keep.set(Some((question, ask_for(&request, pick).await)));
+        });
+        move || drop(task)
+    });
+    match &*latest {
+        Some((asked, answer)) => (Some(answer.clone()), *asked == question),
+        None => (None, false),
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct ControlsProps {
+    schedule: Rc<Schedule>,
+    changes: CardChanges,
+    onchange: Callback<CardChanges>,
+}
+
+#[component]
+fn Controls(ControlsProps { schedule, changes, onchange }: &ControlsProps) -> Html {
+    let say = use_say();
+    let changes = *changes;
+    let (sms, blocks) = (say(message!("timeline-sms")), say(message!("timeline-blocks-per-sm")));
+    let percent = (100.0 * schedule.issue_rate).round() as u32;
+    html! {
+        <div class="row">
+            <span class="field">
+                <span>{&sms}</span>
+                <NumberField<u32> label={sms.clone()} value={Some(schedule.sms)}
+                    onchange={onchange.reform(move |count| CardChanges { sms: Some(count), ..changes })} />
+            </span>
+            <span class="field">
+                <span>{&blocks}</span>
+                <NumberField<u32> label={blocks.clone()} value={Some(schedule.blocks_per_sm)}
+                    onchange={onchange.reform(move |count| CardChanges { blocks_per_sm: Some(count), ..changes })} />
+                <span>{say(message!("timeline-most-blocks", most = schedule.most_blocks_per_sm))}</span>
+            </span>
+            <strong class="timeline-total" role="status">
+                {say(message!("timeline-total", cycles = schedule.cycles, percent = percent))}
+            </strong>
+        </div>
+    }
+}
+
+/// Places a bar on a track that runs from 0 to `length`.
+fn bar_style(start: u64, end: u64, length: u64) -> String {
+    let percent = |part: u64| 100.0 * part as f64 / length.max(1) as f64;
+    format!("left: {:.3}%; width: {:.3}%", percent(start), percent(end.saturating_sub(start)))
+}
+
+fn axis(from: impl ToString, to: impl ToString) -> Html {
+    html! { <div class="timeline-axis"><span>{from.to_string()}</span><span>{to.to_string()}</span></div> }
+}
