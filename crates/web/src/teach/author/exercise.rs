@@ -97,6 +97,7 @@ fn view_name(view: View) -> Message {
         View::Threads => message!("author-view-threads"),
         View::Masks => message!("author-view-masks"),
         View::Sms => message!("author-view-sms"),
+        View::Timeline => message!("timeline"),
         View::Device => message!("author-view-device"),
         View::Gpu => message!("author-view-gpu"),
     }
