@@ -94,6 +94,7 @@ impl Context<'_> {
         }
     }
 
+    #[inline(always)]
     pub fn read_special(&self, register: Register, warp: u32, registers: &mut Registers, to: Destination) {
         let (request, place) = (&self.setup.request, &self.place);
         let mut thread_index = |axis: usize| match &self.setup.thread_indices[warp as usize][axis] {

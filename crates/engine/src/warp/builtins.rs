@@ -4,8 +4,7 @@ use lanelab_ir::{Access, Address, AtomicOp, BinaryOp, Builtin, DeviceCall, Intri
 
 use super::execute::{Executor, Exit, Outcome};
 use super::registers::{LANES, each_lane, first_lane};
-use crate::code::{Alu, CallSite, Target};
-use crate::memory::{read_value, write_value};
+use crate::code::{CallSite, Reg, Target, Width};
 use crate::{AccessKind, FaultKind, GridEvent, LaunchRequest, Print, PrintArgument, Value};
 
 /// The size of CUDA's whole `printf` buffer.
@@ -123,41 +122,53 @@ impl Executor<'_, '_> {
         if site.result.is_some() {
             self.progress.poll();
         }
+        let added = match (op, ty) {
+            (AtomicOp::Add, Scalar::I32 | Scalar::U32) => self.update_words(site, u32::wrapping_add),
+            (AtomicOp::Add, Scalar::F32) => {
+                self.update_words(site, |a, b| (f32::from_bits(a) + f32::from_bits(b)).to_bits())
+            }
+            _ => None,
+        };
+        if added.is_some() {
+            return Ok(());
+        }
         let operands = self.registers.all_lanes(site.args[1].reg);
-        let olds = match (op, ty) {
-            (AtomicOp::Add, Scalar::I32 | Scalar::U32) => {
-                self.update(at, 4, |lane, old| Alu::Add32.on((old, operands[lane])))
-            }
-            (AtomicOp::Add, Scalar::F32) => self.update(at, 4, |lane, old| Alu::AddF32.on((old, operands[lane]))),
-            (AtomicOp::CompareExchange, _) => {
+        let olds = match op {
+            AtomicOp::CompareExchange => {
                 let news = self.registers.all_lanes(site.args[2].reg);
-                self.update(at, ty.size(), |lane, old| if old == operands[lane] { news[lane] } else { old })
+                self.update(at, ty.size(), &|lane, old| if old == operands[lane] { news[lane] } else { old })
             }
-            _ => self.update(at, ty.size(), |lane, old| combine(op, ty, old, operands[lane])),
+            _ => self.update(at, ty.size(), &|lane, old| combine(op, ty, old, operands[lane])),
         }?;
         self.give_each(site, &olds);
         Ok(())
     }
 
-    /// Changes a value for each lane in turn, and returns what each found.
-    #[inline(always)]
-    fn update(&mut self, at: u32, size: u32, new: impl Fn(usize, u64) -> u64) -> Outcome<[u64; LANES]> {
-        let (active, mut olds) = (self.active, [0; LANES]);
-        if let Some((window, first)) = self.cx.window_mut(Address(self.registers.lane(at, first_lane(active))))
-            && let Some(positions) = self.registers.positions(at, active, size, first, window.len())
-        {
-            let mut changed = false;
-            for lane in each_lane(active) {
-                olds[lane] = read_value(window, positions[lane] as usize, size).unwrap_or(0);
-                changed |= write_value(window, positions[lane] as usize, size, new(lane, olds[lane])) == Some(true);
-            }
-            self.cx.memory.version += u64::from(changed);
-            return Ok(olds);
+    /// The usual atomic: on words that are all in one window.
+    #[inline(never)]
+    fn update_words(&mut self, site: &CallSite, new: impl Fn(u32, u32) -> u32) -> Option<()> {
+        let (at, operand, active) = (site.args[0].reg, site.args[1].reg, self.active);
+        let (window, first) = self.cx.window_mut(Address(self.registers.lane(at, first_lane(active))))?;
+        let positions = self.registers.positions(at, active, 4, first, window.len())?;
+        self.registers.spread(operand, Width::Narrow);
+        let (words, operands) = (window.as_chunks_mut::<4>().0, self.registers.low(operand));
+        let (mut olds, mut changes) = ([0; LANES], 0);
+        for lane in each_lane(active) {
+            let word = &mut words[positions[lane] as usize / 4];
+            olds[lane] = u32::from_le_bytes(*word);
+            let value = new(olds[lane], operands[lane]);
+            changes |= value ^ olds[lane];
+            *word = value.to_le_bytes();
         }
-        self.update_each(at, size, &new)
+        self.cx.memory.version += u64::from(changes != 0);
+        if let Some(result) = site.result {
+            self.registers.set_narrow(self.destination(result), 0, &olds);
+        }
+        Some(())
     }
 
-    fn update_each(&mut self, at: u32, size: u32, new: &dyn Fn(usize, u64) -> u64) -> Outcome<[u64; LANES]> {
+    /// Changes a value for each lane in turn, and returns what each found.
+    fn update(&mut self, at: Reg, size: u32, new: &dyn Fn(usize, u64) -> u64) -> Outcome<[u64; LANES]> {
         let mut olds = [0; LANES];
         for lane in each_lane(self.active) {
             let address = Address(self.registers.lane(at, lane));

@@ -47,13 +47,12 @@ impl Warp {
         if local_bytes > MOST_LOCAL_BYTES || code.slots.len() > MOST_SLOTS || index >= MOST_FRAMES {
             return Err(cx.setup.fault(FaultKind::StackOverflow, call, self.id, first_lane(lanes)));
         }
-        let registers = self.frames.get_mut(index).map(|old| std::mem::take(&mut old.registers)).unwrap_or_default();
-        let frame = Frame { function, lanes, caller, call, local_bytes, registers };
-        if index == self.frames.len() {
-            self.frames.push(frame);
-            self.locals.push(Default::default());
+        if let Some(old) = self.frames.get_mut(index) {
+            (old.function, old.lanes, old.caller, old.call, old.local_bytes) =
+                (function, lanes, caller, call, local_bytes);
         } else {
-            self.frames[index] = frame;
+            self.frames.push(Frame { function, lanes, caller, call, local_bytes, registers: Registers::default() });
+            self.locals.push(Default::default());
         }
         self.locals[index].reset(code);
         let registers = &mut self.frames[index].registers;

@@ -33,6 +33,7 @@ pub fn find_slot<'p>(
 }
 
 impl LocalMemory {
+    #[inline]
     pub fn reset(&mut self, code: &Code) {
         self.function = Some(code.function);
         self.words.clear();

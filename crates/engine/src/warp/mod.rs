@@ -186,7 +186,11 @@ impl Warp {
         Ok(Turn::Over)
     }
 
+    #[inline]
     fn next_path(&self, independent: bool) -> Option<usize> {
+        if let [only] = self.paths[..] {
+            return (only.state == State::Ready).then_some(0);
+        }
         let holds_the_warp = |path: &Path| !matches!(path.state, State::Ready | State::Collective { .. });
         if !independent && self.paths.iter().any(holds_the_warp) {
             return None;

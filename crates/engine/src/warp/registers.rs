@@ -134,6 +134,7 @@ pub struct Registers {
 }
 
 impl Registers {
+    #[inline]
     pub fn reset(&mut self, code: &Code) {
         self.undefined.clear();
         self.shapes.clear();
