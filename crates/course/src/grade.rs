@@ -6,7 +6,10 @@ use std::collections::BTreeMap;
 use lanelab_message::Language;
 
 use crate::sheet::put;
-use crate::{Answers, Detail, HandIn, Input, Mark, Project, Prompt, Report, Set, Sheet, Submission, Verdict, Work};
+use crate::{
+    Answers, Course, Detail, Exercise, HandIn, Input, Mark, Project, Prompt, Report, Set, Sheet, Submission, Verdict,
+    Work,
+};
 
 /// One learner's hand-in, marked.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,7 +69,7 @@ pub async fn grade(
         hints: 0,
     };
     let untouched = Work::default();
-    for exercise in &set.exercises {
+    for exercise in assigned(hand_in, set) {
         let sheet = set.sheet(exercise, &hand_in.name);
         let work = hand_in.work.get(&exercise.id).unwrap_or(&untouched);
         let mut counted = mark(sheet, &work.last, language, &mut run).await;
@@ -80,6 +83,21 @@ pub async fn grade(
         graded.hints = graded.hints.saturating_add(work.hints);
     }
     graded
+}
+
+/// Every exercise of a teacher's set. Of the built-in course, the core path and the parts that the learner worked in.
+fn assigned<'a>(hand_in: &HandIn, set: &'a Set) -> impl Iterator<Item = &'a Exercise> {
+    let course = Course::built_in();
+    let is_built_in = *set == course.set;
+    let counts = move |index| {
+        let (_, part) = course.part(index);
+        part.start == 0 || set.exercises[part].iter().any(|exercise| hand_in.work.contains_key(&exercise.id))
+    };
+    set.exercises
+        .iter()
+        .enumerate()
+        .filter(move |&(index, _)| !is_built_in || counts(index))
+        .map(|(_, exercise)| exercise)
 }
 
 struct Marked {

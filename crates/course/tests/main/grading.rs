@@ -98,3 +98,13 @@ fn each_student_is_marked_on_their_own_numbers() {
     let score = |name| graded(&set, &work(&set, name, &threads.div_ceil(32).to_string(), ""), &set).score();
     assert_eq!((score("A"), score("B")), (1, 0));
 }
+
+#[test]
+fn the_built_in_course_is_graded_on_the_parts_that_were_worked_in() {
+    let mut progress = Progress::default();
+    progress.set_answer("hunt-lockstep", "fault", "1", 1);
+    let hand_in = HandIn::new(None, &progress);
+    let graded = pollster::block_on(grade(&hand_in, hand_in.exercises(), English, run_block_size));
+    let asks = |id: &str| graded.questions.iter().any(|question| question.id.starts_with(id));
+    assert_eq!([asks("block-40/"), asks("hunt-last-cell/"), asks("puzzle-map/")], [true, true, false]);
+}
