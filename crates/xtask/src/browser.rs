@@ -1,4 +1,4 @@
-//! What only the tests need: Chromium, and on Linux a GPU in software.
+//! What only the tests need: browsers, and on Linux a GPU in software.
 
 use std::env;
 use std::path::PathBuf;
@@ -18,11 +18,19 @@ const BROWSERS: [&str; 7] = [
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 ];
 
+const FIREFOXES: [&str; 4] = [
+    "firefox-esr",
+    "firefox",
+    "/Applications/Firefox.app/Contents/MacOS/firefox",
+    r"C:\Program Files\Mozilla Firefox\firefox.exe",
+];
+
 struct PackageManager {
     program: &'static str,
     /// What fetches its index, if installing does not.
     update: Option<&'static str>,
     install: &'static [&'static str],
+    firefox: &'static [&'static str],
     software_vulkan: &'static [&'static str],
 }
 
@@ -31,18 +39,21 @@ const PACKAGE_MANAGERS: [PackageManager; 3] = [
         program: "apt-get",
         update: Some("update"),
         install: &["install", "--yes", "--no-install-recommends"],
+        firefox: &["firefox-esr"],
         software_vulkan: &["mesa-vulkan-drivers", "libvulkan1"],
     },
     PackageManager {
         program: "dnf",
         update: None,
         install: &["install", "--assumeyes"],
+        firefox: &["firefox"],
         software_vulkan: &["mesa-vulkan-drivers", "vulkan-loader"],
     },
     PackageManager {
         program: "pacman",
         update: None,
         install: &["--sync", "--needed", "--noconfirm"],
+        firefox: &["firefox"],
         software_vulkan: &["vulkan-swrast", "vulkan-icd-loader"],
     },
 ];
@@ -63,6 +74,23 @@ pub fn chromium(shell: &mut Shell) -> Result<()> {
     let browser = found(shell).context("Chromium was installed but cannot be found; set CHROMIUM to its path")?;
     shell.export("CHROMIUM", browser);
     Ok(())
+}
+
+/// Sets `FIREFOX` for one smoke test, which is skipped where Firefox cannot be had.
+pub fn firefox(shell: &mut Shell) {
+    let installed = |shell: &Shell| FIREFOXES.into_iter().find_map(|name| shell.find(name));
+    if env::var_os("FIREFOX").is_some() {
+        return;
+    }
+    if installed(shell).is_none() {
+        announce("Firefox");
+        if let Err(error) = install(shell, |manager| manager.firefox) {
+            eprintln!("warning: the Firefox test will be skipped: {error:#}");
+        }
+    }
+    if let Some(browser) = installed(shell) {
+        shell.export("FIREFOX", browser);
+    }
 }
 
 fn playwrights_own(shell: &Shell) -> Option<PathBuf> {

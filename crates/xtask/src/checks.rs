@@ -51,10 +51,12 @@ fn clippy(shell: &mut Shell) -> Result<()> {
     tools::rust_component(shell, "clippy", "clippy")?;
     tools::wasm_target(shell)?;
     let clippy = |options: &[&str]| {
-        let everything = ["clippy", "--locked", "--workspace", "--all-targets", "--keep-going"];
+        let everything = ["clippy", "--locked", "--workspace", "--keep-going"];
         shell.run("cargo", &[&everything, options, &["--", "-D", "warnings"]].concat())
     };
-    clippy(&[]).and(clippy(&["--target", tools::WASM, "--exclude", "lanelab-cli", "--exclude", "lanelab-xtask"]))
+    // Tests run natively, and some of their libraries do not build for wasm.
+    let wasm = ["--target", tools::WASM, "--exclude", "lanelab-cli", "--exclude", "lanelab-xtask"];
+    clippy(&["--all-targets"]).and(clippy(&wasm))
 }
 
 fn rust(shell: &mut Shell) -> Result<()> {
@@ -67,5 +69,6 @@ fn rust(shell: &mut Shell) -> Result<()> {
 fn browser(shell: &mut Shell) -> Result<()> {
     crate::dist(shell)?;
     browser::chromium(shell)?;
+    browser::firefox(shell);
     shell.run("npm", &["run", "test:browser"])
 }

@@ -63,6 +63,6 @@ fn dist(shell: &mut Shell) -> Result<()> {
 fn trunk(shell: &mut Shell, command: &str, options: &[&str]) -> Result<()> {
     tools::for_the_page(shell)?;
     // Offline, Trunk takes its helpers from PATH and does not try to download them; but it also keeps cargo offline.
-    shell.run("cargo", &["fetch", "--locked"])?;
+    shell.run("cargo", &["fetch"])?;
     shell.run("trunk", &[&[command, "--offline"], options].concat())
 }
