@@ -1,6 +1,7 @@
 //! From source text to the reports that the page and the course read.
 
 mod gpu;
+mod random;
 mod timeline;
 mod trace;
 

@@ -28,7 +28,7 @@ fn launching(kernel: &str, shape: &str) -> String {
 }
 
 /// `meddle` gets each launch after the GPU has run it, and before the simulator does.
-fn compare_with(source: &str, meddle: impl Fn(&mut Run, &lanelab_sim::Launch)) -> Option<Vec<LaunchComparison>> {
+pub fn compare_with(source: &str, meddle: impl Fn(&mut Run, &lanelab_sim::Launch)) -> Option<Vec<LaunchComparison>> {
     let (mut comparer, mut run) = (Comparer::new(Ok(runner()?)), Run::new(&program(source)).unwrap());
     loop {
         match block_on(comparer.step(&mut run)) {
