@@ -73,6 +73,9 @@ impl Model<'_> {
     }
 
     pub fn qualify(&self, scope: Option<ScopeId>, name: &str) -> String {
+        // The end of a made-up name only keeps it unique.
+        let shortened = name.rsplit_once(' ').filter(|_| name.starts_with(UNNAMED)).map(|(kind, _)| format!("{kind})"));
+        let name = shortened.as_deref().unwrap_or(name);
         for scope in scope.into_iter().flat_map(|scope| self.outwards(scope)) {
             let owner = match &self.scopes[scope].kind {
                 ScopeKind::Namespace(owner) if !owner.is_empty() => self.qualify(self.scopes[scope].parent, owner),

@@ -297,6 +297,9 @@ impl<'a> Parser<'_, 'a> {
 
     /// element = initializer-clause "..."?
     fn element(&mut self) -> Parse<Expr> {
+        if self.at("[") && self.after_group(self.position).is_some_and(|end| self.text(end) == "=") {
+            return Err(self.unsupported(self.span(), message!("syntax-a-token", text = "{[index] = value}")));
+        }
         let value = self.initializer_clause()?;
         Ok(if self.eat("...") { self.node(value.span, ExprKind::Expansion(Box::new(value))) } else { value })
     }
