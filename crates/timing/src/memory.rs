@@ -11,7 +11,7 @@ const L1_HIT: f64 = 32.0;
 const L2_HIT: f64 = 284.0;
 const DRAM: f64 = 688.0;
 
-/// Rates, chosen to fit the H100's recorded kernel times.
+/// Rates. Those of stores and DRAM follow from the H100's recorded kernel times; the others are estimates.
 const CYCLES_PER_L2_SECTOR: f64 = 1.0;
 const CYCLES_PER_STORED_LINE: f64 = 4.4;
 /// For the whole card, on one line.

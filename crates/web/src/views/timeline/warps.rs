@@ -72,7 +72,7 @@ pub fn WarpStates(ScheduleProps { view, schedule }: &ScheduleProps) -> Html {
         let (block, line) = now.map_or((0, None), |stretch| (stretch.block, Some(stretch.line)));
         let selected =
             view.selected.is_some_and(|seat| (seat.block, seat.warp()) == (block, warp)).then_some("selected");
-        let onclick = view.onselect.reform(move |_| (Seat { block, thread: 32 * warp }, line));
+        let onclick = view.onselect.reform(move |_| (Seat::in_warp(block, warp, 0), line));
         html! { <div class={classes!("timeline-warp", selected)} {onclick}>{draw(history, &window, Some(cycle))}</div> }
     };
     let key = |state| {
