@@ -80,3 +80,12 @@ test("reseeding moves blocks to other SMs", async ({ lab }) => {
   await expect(lab.field("Seed")).toHaveValue("1");
   expect(await sms.innerText()).not.toBe(before);
 });
+
+test("checking one answer does not give away the others", async ({ lab, page }) => {
+  await lab.open("#/learn/two-hierarchies");
+  await lab.question(1).getByRole("radio").first().check();
+  await lab.button("Check my answers").click();
+  await expect(lab.question(1)).toContainText("Not quite.");
+  await expect(lab.question(2).locator(".reason")).toHaveCount(0);
+  await expect(page.locator(".takeaway")).toBeHidden();
+});

@@ -21,8 +21,8 @@ export default defineConfig({
   forbidOnly: true,
   workers: 1,
   timeout: 120_000,
-  expect: { timeout: 20_000 },
-  use: { viewport: { width: 1440, height: 900 }, locale: "en-US", serviceWorkers: "block", actionTimeout: 20_000 },
+  expect: { timeout: 15_000 },
+  use: { viewport: { width: 1440, height: 900 }, locale: "en-US", serviceWorkers: "block", actionTimeout: 15_000 },
   projects: [
     { name: "without WebGPU", testIgnore: "*.webgpu.spec.ts", use: chromium("--disable-gpu") },
     { name: "with WebGPU", testMatch: "*.webgpu.spec.ts", use: chromium("--enable-unsafe-webgpu") },

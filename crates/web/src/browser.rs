@@ -8,7 +8,10 @@ use gloo::utils::{document, window};
 use lanelab_message::{Message, message};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Element, HtmlAnchorElement, HtmlDocument, HtmlElement, HtmlInputElement};
+use web_sys::{
+    Element, HtmlAnchorElement, HtmlDocument, HtmlElement, HtmlInputElement, ScrollIntoViewOptions,
+    ScrollLogicalPosition,
+};
 use yew::Callback;
 use yew::platform::spawn_local;
 
@@ -63,6 +66,15 @@ pub async fn copy_from(field: &HtmlInputElement) -> bool {
 pub fn refocus(element: Option<Element>) {
     if let Some(element) = element.as_ref().and_then(JsCast::dyn_ref::<HtmlElement>) {
         element.focus().ok();
+    }
+}
+
+/// Scrolls no further than it takes to show an element.
+pub fn bring_into_view(id: &str) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    if let Some(element) = document().get_element_by_id(id) {
+        element.scroll_into_view_with_scroll_into_view_options(&options);
     }
 }
 

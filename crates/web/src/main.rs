@@ -20,8 +20,22 @@ mod views;
 mod widgets;
 mod worker;
 
+use futures::FutureExt;
+use gloo::events::{EventListener, EventListenerOptions};
+
 fn main() {
+    render_before_input();
     let root = gloo::utils::document().create_element("div").expect("`div` is a tag name");
     gloo::utils::body().append_child(&root).expect("the body takes children");
     yew::Renderer::<shell::App>::with_root(root).render();
+}
+
+/// After a slow render Yew waits for a timer, and browsers deliver input before timers. On a slow computer a quick
+/// second click or key would then act on the state from before the first.
+fn render_before_input() {
+    for name in ["keydown", "pointerdown", "beforeinput"] {
+        let first = EventListenerOptions::run_in_capture_phase();
+        let render = |_: &_| yew::scheduler::flush().now_or_never().unwrap_or_default();
+        EventListener::new_with_options(&gloo::utils::window(), name, first, render).forget();
+    }
 }

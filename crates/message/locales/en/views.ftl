@@ -41,7 +41,7 @@ view-output-omitted = The program printed { $bytes } more bytes, which were not 
 view-launch = Launch to show
 view-rejected = did not run. CUDA's error:
 view-first-launches = The first { $shown } of { $total } launches.
-view-select-hint = Click a lane to select its thread.
+view-select-hint = Click to select a thread.
 view-selected = Block { $block }, thread { $thread }: warp { $warp }, lane { $lane }
 view-one-schedule = one legal schedule
 

@@ -41,7 +41,7 @@ view-output-omitted = 程序还输出了 { $bytes } 字节，未予保留。
 view-launch = 要显示的启动
 view-rejected = 没有运行。CUDA 的错误：
 view-first-launches = 共 { $total } 次启动，显示前 { $shown } 次。
-view-select-hint = 点击通道可选中对应的线程。
+view-select-hint = 点击即可选中线程。
 view-selected = 线程块 { $block }，线程 { $thread }：线程束 { $warp }，通道 { $lane }
 view-one-schedule = 一种合法调度
 
@@ -60,9 +60,9 @@ view-sm = SM
 view-threads-flattened = 线程块和线程按 x 变化最快的顺序编号，后面是 (x, y, z)。
 view-threads-certainty = 除 SM 外，各列都由 CUDA 保证；SM 只是一种合法调度。
 
-view-masks = 投票
+view-masks = 表决
 view-vote-place = 第 { $line } 行，线程块 { $block }，线程束 { $warp }
-view-first-votes = 共 { $total } 次投票，显示前 { $shown } 次。
+view-first-votes = 共 { $total } 次表决，显示前 { $shown } 次。
 
 view-sms = SM 上的线程块
 view-sms-summary = { $total } 个 SM 中有 { $used } 个运行了线程块

@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::options::{self, Options};
 use super::shape::ShapeControls;
 use super::{BenchProps, Machine};
+use crate::browser;
 use crate::language::use_say;
 use crate::share::ShareDialog;
 use crate::views::DevicePicker;
@@ -20,7 +21,11 @@ pub fn Toolbar(bench: &BenchProps) -> Html {
     let shows = |view| bench.views.contains(&view);
     let run = |machine| {
         let project = project.clone();
-        bench.onrun.reform(move |()| (project.clone(), machine))
+        bench.onrun.reform(move |()| {
+            // In one column the results are a long way down.
+            browser::bring_into_view("results");
+            (project.clone(), machine)
+        })
     };
     let reseeded = Project { seed: project.seed.wrapping_add(1), ..project.clone() };
     let reseed = {

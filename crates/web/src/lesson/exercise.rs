@@ -70,10 +70,11 @@ fn Questions(SessionProps { session }: &SessionProps) -> Html {
     let is_missing = session.missing_predictions() > 0;
     let is_blank = session.answers.values().all(|typed| typed.trim().is_empty());
     let takeaway = session.commitment.as_ref().map(|it| session.sheet().takeaway(it.report.as_deref(), language));
-    let unmet_goal = |(prompt, mark): (&Prompt, &Option<Mark>)| {
-        matches!(prompt.input, Input::Goals(_)) && !mark.as_ref().is_some_and(|mark| mark.verdict.passes())
+    let gives_away = |(prompt, mark): (&Prompt, &Option<Mark>)| match prompt.input {
+        Input::Goals(_) => !mark.as_ref().is_some_and(|mark| mark.verdict.passes()),
+        _ => session.draft.is_none() && mark.is_none(),
     };
-    let takeaway = takeaway.filter(|text| !text.is_empty() && !prompts.iter().zip(&marks).any(unmet_goal));
+    let takeaway = takeaway.filter(|text| !text.is_empty() && !prompts.iter().zip(&marks).any(gives_away));
     let failed_to_compile =
         session.runner.latest().and_then(|run| run.report()).is_some() && session.commitment.is_none();
     html! {

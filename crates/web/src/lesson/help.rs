@@ -5,6 +5,7 @@ use lanelab_message::message;
 use yew::prelude::*;
 
 use super::exercise::SessionProps;
+use super::session::is_settled;
 use crate::bench::Machine;
 use crate::language::{use_language, use_say};
 use crate::prose::Prose;
@@ -28,8 +29,7 @@ pub fn Help(SessionProps { session }: &SessionProps) -> Html {
         close.emit(());
         show.emit(());
     });
-    let is_free =
-        session.record().is_some_and(|record| record.revealed() || record.best().is_some_and(|best| best.passed));
+    let is_free = session.record().is_some_and(is_settled);
     html! {
         <>
             <div class="hints" aria-live="polite">

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use lanelab_course::{Answers, Course, Link, Mark, Progress, Prompt, Record, Set, Sheet};
+use lanelab_course::{Answers, Course, Link, Mark, Progress, Prompt, Record, Set, Sheet, Status, Verdict};
 use lanelab_message::Language;
 use lanelab_protocol::{Ending, Project, Report};
 use yew::prelude::*;
@@ -104,6 +104,11 @@ pub fn use_session(assignment: &Assignment, shared: Option<&Project>) -> Session
     }
 }
 
+/// Whether the exercise has been passed or revealed, so that its answers are no longer a secret.
+pub fn is_settled(record: &Record) -> bool {
+    matches!(record.status(), Status::Passed | Status::Revealed)
+}
+
 impl Session {
     pub fn sheet(&self) -> Sheet<'_> {
         self.assignment.sheet(self.store.progress())
@@ -180,11 +185,13 @@ impl Session {
             return vec![None; prompts.len()];
         };
         let unchanged = |field: &str| commitment.answers.get(field) == self.answers.get(field);
+        // Without a run to skip to, only asking for the solution shows an answer that was not attempted.
+        let shows_unanswered = self.draft.is_some() || self.record().is_some_and(is_settled);
         let marks = self.sheet().mark(&commitment.answers, commitment.report.as_deref(), language);
-        prompts
-            .iter()
-            .zip(marks)
-            .map(|(prompt, mark)| fields(prompt).into_iter().all(unchanged).then_some(mark))
-            .collect()
+        let shown = |(prompt, mark): (&Prompt, Mark)| {
+            let is_due = shows_unanswered || mark.verdict != Verdict::Unanswered;
+            (is_due && fields(prompt).into_iter().all(unchanged)).then_some(mark)
+        };
+        prompts.iter().zip(marks).map(shown).collect()
     }
 }
