@@ -90,7 +90,7 @@ bench-placeholder = Run the program to see what it does.
 bench-checker = Check for bugs
 bench-repair-about = Copying this text from a web page or slides has damaged it.
 bench-repair = Repair all
-bench-add-main-about = lanelab can add one that launches each kernel on sample data.
+bench-add-main-about = lanelab can add a main() that launches each kernel on sample data.
 bench-add-main = Write a main()
 
 bench-open = Open

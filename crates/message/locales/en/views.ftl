@@ -55,6 +55,7 @@ view-warps-summary = { $blocks ->
     }
 view-warp = Warp { $warp }
 view-block-number = Block { $block }
+view-thread-ranges = Beside each warp are its threads' numbers in the block.
 view-cell-numbers = A cell's number is its thread in the block.
 
 view-threads = Threads

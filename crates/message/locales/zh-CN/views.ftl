@@ -49,6 +49,7 @@ view-warps = 线程束
 view-warps-summary = { $blocks } 个线程块，每块 { $warps } 个线程束
 view-warp = 线程束 { $warp }
 view-block-number = 线程块 { $block }
+view-thread-ranges = 每个线程束旁边是它所含线程的块内编号。
 view-cell-numbers = 格子里的数字是块内线程号。
 
 view-threads = 线程

@@ -11,6 +11,8 @@ use crate::strip::{Lanes, Legend, Ruler, Strip};
 use crate::widgets::{Page, Pager, Panel};
 
 const WARPS_PER_PAGE: u64 = 16;
+/// A cell has room for two digits. In a larger block each strip is labelled with its range of threads instead.
+const MOST_NUMBERED_THREADS: u64 = 100;
 
 #[component]
 pub fn WarpsView(view: &LaunchProps) -> Html {
@@ -20,14 +22,19 @@ pub fn WarpsView(view: &LaunchProps) -> Html {
     let page =
         Page::holding(view.selected.unwrap_or_default().block, WARPS_PER_PAGE / warps.max(1), launch.grid.count());
     let lanes = |warp| Lanes::of_mask(launch.present_lanes(warp), launch.present_lanes(warp));
+    let is_numbered = launch.block.count() <= MOST_NUMBERED_THREADS;
+    let extent = |warp: u32| {
+        let (first, count) = (warp * WARP_SIZE, launch.present_lanes(warp).count_ones());
+        if is_numbered { format!("{count}/{WARP_SIZE}") } else { format!("{first}–{}", first + count - 1) }
+    };
     let row = |block: u64, warp: u32| {
         html! {
             <div class="strip-row">
                 <span class="strip-label">
                     {say(message!("view-warp", warp = warp))}
-                    <small>{format!("{}/{WARP_SIZE}", launch.present_lanes(warp).count_ones())}</small>
+                    <small>{extent(warp)}</small>
                 </span>
-                <Strip lanes={lanes(warp)} first_thread={warp * WARP_SIZE}
+                <Strip lanes={lanes(warp)} first_thread={is_numbered.then_some(warp * WARP_SIZE)}
                     selected={view.selected.and_then(|seat| seat.lane_in(block, warp))}
                     onselect={view.select(move |lane| Seat::in_warp(block, warp, lane))} />
             </div>
@@ -41,7 +48,7 @@ pub fn WarpsView(view: &LaunchProps) -> Html {
     };
     html! {
         <Panel title={say(message!("view-warps"))} class="warps" {aside}>
-            <div class="strips">
+            <div class={classes!("strips", (!is_numbered).then_some("long-labels"))}>
                 <Ruler />
                 for block in page.items() {
                     <div class="block">
@@ -51,7 +58,11 @@ pub fn WarpsView(view: &LaunchProps) -> Html {
                 }
             </div>
             <Legend strips={(0..warps as u32).map(lanes).collect::<Vec<_>>()}>
-                <span class="when-numbered">{say(message!("view-cell-numbers"))}</span>
+                if is_numbered {
+                    <span class="when-numbered">{say(message!("view-cell-numbers"))}</span>
+                } else {
+                    <span>{say(message!("view-thread-ranges"))}</span>
+                }
             </Legend>
         </Panel>
     }
