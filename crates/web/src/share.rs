@@ -37,7 +37,8 @@ pub fn ShareDialog(ShareDialogProps { link, onclose }: &ShareDialogProps) -> Htm
         Err(problem) => html! { <Notice tone={Tone::Bad} alert=true><p>{say(problem.clone())}</p></Notice> },
         Ok(address) => html! {
             <>
-                <input ref={field} class="code" readonly=true value={address.clone()} aria-label={say(message!("share-link"))} />
+                <input ref={field} class="code" readonly=true value={address.clone()}
+                    aria-label={say(message!("share-link"))} />
                 <div role="status">
                     if *copied == Some(true) {
                         <Notice tone={Tone::Good}><p>{say(message!("share-copied"))}</p></Notice>

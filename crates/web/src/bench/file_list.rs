@@ -27,7 +27,8 @@ pub fn FileList(bench: &BenchProps) -> Html {
         let remove = bench.edit(move |project, ()| keep.set(Some(project.files.remove(index))));
         html! {
             <div class="row">
-                <input class="code" aria-label={say(message!("bench-file-name"))} value={file.name.clone()} onchange={rename} />
+                <input class="code" aria-label={say(message!("bench-file-name"))} value={file.name.clone()}
+                    onchange={rename} />
                 if index == 0 {
                     <span class="tag">{say(message!("bench-main-file"))}</span>
                 } else {
@@ -45,11 +46,15 @@ pub fn FileList(bench: &BenchProps) -> Html {
         <>
             <p class="soft">{say(message!("bench-files-about"))}</p>
             {for files.iter().enumerate().map(row)}
-            if let Some(problem) = (*problem).clone() { <Notice tone={Tone::Bad} alert=true><p>{say(problem)}</p></Notice> }
+            if let Some(problem) = (*problem).clone() {
+                <Notice tone={Tone::Bad} alert=true><p>{say(problem)}</p></Notice>
+            }
             <div class="row">
-                <Button icon={Icon::Plus} label={say(message!("bench-new-file"))} onclick={add(File { name: new_name, text: String::new() })} />
+                <Button icon={Icon::Plus} label={say(message!("bench-new-file"))}
+                    onclick={add(File { name: new_name, text: String::new() })} />
                 if let Some(file) = (*removed).clone().filter(|file| is_free(&file.name)) {
-                    <Button icon={Icon::Undo} label={say(message!("bench-restore-file", name = file.name.as_str()))} onclick={add(file.clone())} />
+                    <Button icon={Icon::Undo} label={say(message!("bench-restore-file", name = file.name.as_str()))}
+                        onclick={add(file.clone())} />
                 }
             </div>
         </>

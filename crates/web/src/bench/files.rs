@@ -52,7 +52,8 @@ pub fn FileBar(FileBarProps { bench, open, onopen }: &FileBarProps) -> Html {
                 {for project.files.iter().map(|file| file.name.clone()).enumerate().map(tab)}
             </div>
             if bench.open_ended { <OwnFiles bench={bench.clone()} open={*open} {onopen} /> }
-            <Button class="quiet compact" icon={Icon::Download} label={say(message!("bench-download"))} onclick={download} />
+            <Button class="quiet compact" icon={Icon::Download} label={say(message!("bench-download"))}
+                onclick={download} />
             <Button class="quiet compact" icon={Icon::Undo} label={say(label)} {onclick} {disabled} />
         </div>
     }
@@ -71,10 +72,13 @@ fn OwnFiles(FileBarProps { bench, onopen, .. }: &FileBarProps) -> Html {
     html! {
         <>
             <FileButton class="quiet compact" label={say(message!("bench-open"))} multiple=true onopen={open_files} />
-            <Button class="quiet compact" icon={Icon::Files} label={say(message!("bench-files"))} onclick={managing.turn(true)} />
+            <Button class="quiet compact" icon={Icon::Files} label={say(message!("bench-files"))}
+                onclick={managing.turn(true)} />
             for problem in problems { <Notice tone={Tone::Warning} alert=true><p>{say(problem)}</p></Notice> }
             if managing.is_on() {
-                <Dialog title={say(message!("bench-files"))} onclose={managing.turn(false)}><FileList ..bench.clone() /></Dialog>
+                <Dialog title={say(message!("bench-files"))} onclose={managing.turn(false)}>
+                    <FileList ..bench.clone() />
+                </Dialog>
             }
         </>
     }

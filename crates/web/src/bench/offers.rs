@@ -52,7 +52,9 @@ pub fn Offers(OffersProps { diagnostics, project, onchange }: &OffersProps) -> H
     match (*refusal).clone() {
         Some(reason) => html! { <Notice tone={Tone::Warning} alert=true><p>{with_code(&say(reason))}</p></Notice> },
         None => {
-            html! { <Notice><p class="row">{say(text)}<Button class="primary" label={say(label)} {onclick} /></p></Notice> }
+            html! {
+                <Notice><p class="row">{say(text)}<Button class="primary" label={say(label)} {onclick} /></p></Notice>
+            }
         }
     }
 }

@@ -42,19 +42,25 @@ pub fn Options(bench: &BenchProps) -> Html {
         };
     let switch = |flag: &str, about: Message, checked: bool, slot: fn(&mut Flags) -> &mut bool| {
         let onchange = bench.edit(move |project, _: Event| *slot(&mut project.flags) = !checked);
-        html! { <label class="switch"><input type="checkbox" {checked} {onchange} /><code>{flag}</code>{" "}{say(about)}</label> }
+        html! {
+            <label class="switch">
+                <input type="checkbox" {checked} {onchange} /><code>{flag}</code>{" "}{say(about)}
+            </label>
+        }
     };
     let set_arch = bench.edit(|project, arch: String| project.flags.arch = Some(arch).filter(|arch| !arch.is_empty()));
     html! {
         <>
-            {words(message!("bench-arguments"), "1024 \"two words\"", arguments, |project| &mut project.arguments)}
+            {words(message!("bench-arguments"), "1024 \"two words\"", arguments, |it| &mut it.arguments)}
             {labelled(message!("bench-input"), html! {
-                <TextField class="code" rows=3 value={input.clone()} oninput={bench.edit(|project, input| project.input = input)} />
+                <TextField class="code" rows=3 value={input.clone()}
+                    oninput={bench.edit(|project, input| project.input = input)} />
             })}
-            {words(message!("bench-defines"), "N=256 DEBUG", &flags.defines, |project| &mut project.flags.defines)}
-            {words(message!("bench-include-dirs"), "include", &flags.include_dirs, |project| &mut project.flags.include_dirs)}
+            {words(message!("bench-defines"), "N=256 DEBUG", &flags.defines, |it| &mut it.flags.defines)}
+            {words(message!("bench-include-dirs"), "include", &flags.include_dirs, |it| &mut it.flags.include_dirs)}
             {labelled(message!("bench-arch"), html! {
-                <TextField class="code" placeholder="sm_75" value={flags.arch.clone().unwrap_or_default()} oninput={set_arch} />
+                <TextField class="code" placeholder="sm_75" value={flags.arch.clone().unwrap_or_default()}
+                    oninput={set_arch} />
             })}
             {switch("--fmad=true", message!("bench-fmad"), flags.fmad, |flags| &mut flags.fmad)}
             {switch("--use_fast_math", message!("bench-fast-math"), flags.fast_math, |flags| &mut flags.fast_math)}

@@ -60,15 +60,20 @@ pub fn Toolbar(bench: &BenchProps) -> Html {
                 </div>
             }
             if bench.open_ended || !options.is_empty() {
-                <Button class="quiet" icon={Icon::Sliders} label={say(message!("bench-options"))} onclick={setting_options.turn(true)} />
+                <Button class="quiet" icon={Icon::Sliders} label={say(message!("bench-options"))}
+                    onclick={setting_options.turn(true)} />
                 <span class="code soft options-summary">{options}</span>
             }
             if setting_options.is_on() {
-                <Dialog title={say(message!("bench-options"))} onclose={setting_options.turn(false)}><Options ..bench.clone() /></Dialog>
+                <Dialog title={say(message!("bench-options"))} onclose={setting_options.turn(false)}>
+                    <Options ..bench.clone() />
+                </Dialog>
             }
-            <Button class="quiet push" icon={Icon::Link} label={say(message!("bench-share"))} onclick={sharing.turn(true)} />
+            <Button class="quiet push" icon={Icon::Link} label={say(message!("bench-share"))}
+                onclick={sharing.turn(true)} />
             if sharing.is_on() {
-                <ShareDialog link={Link { program: Some(project.clone()), ..(*bench.link).clone() }} onclose={sharing.turn(false)} />
+                <ShareDialog link={Link { program: Some(project.clone()), ..(*bench.link).clone() }}
+                    onclose={sharing.turn(false)} />
             }
         </div>
     }

@@ -42,8 +42,10 @@ pub fn ExerciseView(props: &ExerciseViewProps) -> Html {
                 {props.footer.clone()}
             </article>
             if let Some(draft) = &session.draft {
-                <Bench project={draft.project()} starter={Rc::new(draft.starter().clone())} views={sheet.exercise.views.clone()}
-                    runner={session.runner.clone()} {link} onchange={draft.onchange()} onrun={session.callback(Session::ask_to_run)}
+                <Bench project={draft.project()} starter={Rc::new(draft.starter().clone())}
+                    views={sheet.exercise.views.clone()}
+                    runner={session.runner.clone()} {link} onchange={draft.onchange()}
+                    onrun={session.callback(Session::ask_to_run)}
                     placeholder={html! { <Placeholder session={session.clone()} /> }}>
                     <SharedNotice draft={draft.clone()} home={(*home).clone()} />
                 </Bench>
@@ -81,17 +83,21 @@ fn Questions(SessionProps { session }: &SessionProps) -> Html {
         <section class="questions" aria-labelledby="questions-heading">
             <h2 id="questions-heading">{say(heading)}</h2>
             for (index, (prompt, mark)) in prompts.iter().zip(&marks).enumerate() {
-                <QuestionView number={index + 1} prompt={prompt.clone()} mark={mark.clone()} answers={session.answers.clone()}
+                <QuestionView number={index + 1} prompt={prompt.clone()} mark={mark.clone()}
+                    answers={session.answers.clone()}
                     onanswer={session.callback(Session::answer)} />
             }
             <div class="row actions">
-                <Button class="primary" icon={if session.draft.is_some() { Icon::Play } else { Icon::Check }} label={say(action)}
+                <Button class="primary" icon={if session.draft.is_some() { Icon::Play } else { Icon::Check }}
+                    label={say(action)}
                     disabled={session.draft.is_none() && is_blank} onclick={check} />
                 if is_missing && session.draft.is_some() { <Skip session={session.clone()} /> }
                 <span class="score" role="status">{score(&marks).map(say)}</span>
             </div>
             if is_missing && session.held_back.is_some() {
-                <Notice tone={Tone::Warning}><p>{say(message!("lesson-predict-first", count = session.missing_predictions()))}</p></Notice>
+                <Notice tone={Tone::Warning}>
+                    <p>{say(message!("lesson-predict-first", count = session.missing_predictions()))}</p>
+                </Notice>
             }
             if failed_to_compile { <Notice tone={Tone::Bad}><p>{say(message!("lesson-not-compiled"))}</p></Notice> }
             if let Some(text) = takeaway {

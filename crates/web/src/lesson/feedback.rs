@@ -1,6 +1,6 @@
 //! What a mark says: right or wrong, which mistake, and why.
 
-use lanelab_course::{Detail, Input, Mark, Value, ValueMark, Verdict};
+use lanelab_course::{Detail, Input, Mark, Value, Verdict};
 use lanelab_message::{Message, message};
 use yew::prelude::*;
 
@@ -41,6 +41,7 @@ pub fn Feedback(FeedbackProps { input, mark }: &FeedbackProps) -> Html {
     let value = if let Detail::Value(value) = &mark.detail { Some(value) } else { None };
     let expected = value.filter(|value| value.verdict != Verdict::Right).and_then(|value| value.expected);
     let answer = expected.map(|expected| say(message!("lesson-answer-is", answer = expected.to_string())));
+    let given = value.and_then(|value| value.given);
     let remark = value.map(|value| value.remark.clone()).filter(|remark| !remark.is_empty());
     // An explanation of goals that are not met yet would give the solution away.
     let explains = !matches!(mark.detail, Detail::Goals(_)) || mark.verdict.passes();
@@ -52,8 +53,9 @@ pub fn Feedback(FeedbackProps { input, mark }: &FeedbackProps) -> Html {
             </p>
             // A remark is about the learner's answer, so it must not seem to follow from the right one.
             if let Some(text) = remark { <Prose {text} /><p><strong>{answer}</strong></p> }
-            if let Some(ValueMark { expected: Some(Value::Mask(right)), given, .. }) = value.filter(|_| expected.is_some()) {
-                <MaskView lanes={Lanes::of_mask(*right, u32::MAX)} flagged={given.map_or(0, |given| given.as_number() as u32 ^ right)} />
+            if let Some(Value::Mask(right)) = expected {
+                <MaskView lanes={Lanes::of_mask(right, u32::MAX)}
+                    flagged={given.map_or(0, |given| given.as_number() as u32 ^ right)} />
                 if given.is_some() { <p class="soft">{say(message!("lesson-flagged-lanes"))}</p> }
             }
             {cell_remarks(input, &mark.detail)}

@@ -34,7 +34,10 @@ pub fn Help(SessionProps { session }: &SessionProps) -> Html {
         <>
             <div class="hints" aria-live="polite">
                 for (index, hint) in hints.iter().take(shown).enumerate() {
-                    <div class="hint"><strong>{say(message!("lesson-hint-number", number = index + 1))}</strong><Prose text={hint.clone()} /></div>
+                    <div class="hint">
+                        <strong>{say(message!("lesson-hint-number", number = index + 1))}</strong>
+                        <Prose text={hint.clone()} />
+                    </div>
                 }
             </div>
             <div class="row help">
@@ -43,9 +46,12 @@ pub fn Help(SessionProps { session }: &SessionProps) -> Html {
                         label={say(message!("lesson-hint", number = shown + 1, total = hints.len()))} />
                 }
                 if !sheet.hide_solutions {
-                    <Button class="quiet" label={say(message!("lesson-reveal"))} onclick={if is_free { reveal.clone() } else { asking.turn(true) }} />
+                    <Button class="quiet" label={say(message!("lesson-reveal"))}
+                        onclick={if is_free { reveal.clone() } else { asking.turn(true) }} />
                 }
-                if session.record().is_some_and(Record::revealed) { <span class="tag">{say(message!("outline-revealed"))}</span> }
+                if session.record().is_some_and(Record::revealed) {
+                    <span class="tag">{say(message!("outline-revealed"))}</span>
+                }
             </div>
             if showing.is_on() { <Solution session={session.clone()} /> }
             if asking.is_on() {
@@ -80,7 +86,10 @@ fn Solution(SessionProps { session }: &SessionProps) -> Html {
     html! {
         <div class="solution stack">
             {listings}
-            <p><Button label={say(message!("lesson-use-solution"))} onclick={draft.onchange().reform(move |()| solution.clone())} /></p>
+            <p>
+                <Button label={say(message!("lesson-use-solution"))}
+                    onclick={draft.onchange().reform(move |()| solution.clone())} />
+            </p>
         </div>
     }
 }

@@ -72,14 +72,17 @@ pub fn QuestionView(question: &QuestionViewProps) -> Html {
         Input::Choice(options) => choice(question, options),
         Input::Goals(goals) => html! {
             <ul class="goals">
-                for (index, goal) in goals.iter().enumerate() { <Goal text={goal.clone()} point={question.points().get(index).cloned()} /> }
+                for (index, goal) in goals.iter().enumerate() {
+                    <Goal text={goal.clone()} point={question.points().get(index).cloned()} />
+                }
             </ul>
         },
         Input::Text => html! { <TextField rows=4 {label} value={typed} {oninput} /> },
     };
     let id = format!("question-{number}");
     html! {
-        <div class={classes!("question", mark.as_ref().map(|mark| verdict_tone(mark.verdict).class()))} role="group" aria-labelledby={id.clone()}>
+        <div class={classes!("question", mark.as_ref().map(|mark| verdict_tone(mark.verdict).class()))} role="group"
+            aria-labelledby={id.clone()}>
             <span class="question-number" aria-hidden="true">{*number}</span>
             <div class="stack">
                 <div class="question-text" {id}><Prose text={prompt.text.clone()} /></div>
@@ -99,13 +102,17 @@ fn table(question: &QuestionViewProps, columns: &[(Document, Notation)], rows: &
             <td class={mark.map(|mark| verdict_tone(mark.verdict).class())}>
                 <ValueField notation={*notation} label={format!("{}: {}", row.label.plain_text(), heading.plain_text())}
                     typed={question.answer(field)} oninput={question.answering(field)} />
-                if let Some(expected) = correction { <strong class="correction code">{format!("→ {expected}")}</strong> }
+                if let Some(expected) = correction {
+                    <strong class="correction code">{format!("→ {expected}")}</strong>
+                }
             </td>
         }
     };
     html! {
         <table class="answer-table">
-            <thead><tr><td />for (heading, _) in columns { <th scope="col"><Prose text={heading.clone()} /></th> }</tr></thead>
+            <thead>
+                <tr><td />for (heading, _) in columns { <th scope="col"><Prose text={heading.clone()} /></th> }</tr>
+            </thead>
             <tbody>
                 for (index, row) in rows.iter().enumerate() {
                     <tr>
@@ -154,7 +161,9 @@ fn Alternative(AlternativeProps { group, text, checked, point, onchoose }: &Alte
             if let Some(point) = point {
                 <div class="reason">
                     {if point.holds { Icon::Check } else { Icon::Close }.view()}
-                    <span class="visually-hidden">{say(if point.holds { message!("lesson-right") } else { message!("lesson-wrong") })}</span>
+                    <span class="visually-hidden">
+                        {say(if point.holds { message!("lesson-right") } else { message!("lesson-wrong") })}
+                    </span>
                     <Prose text={point.reason.clone()} />
                 </div>
             }
@@ -208,7 +217,8 @@ fn ValueField(FieldProps { notation, label, typed, oninput }: &FieldProps) -> Ht
     };
     html! {
         <div class="value-field">
-            <TextField class={classes!("code", class)} label={label.clone()} value={typed.clone()} {placeholder} {invalid} {oninput} />
+            <TextField class={classes!("code", class)} label={label.clone()} value={typed.clone()} {placeholder}
+                {invalid} {oninput} />
             <span class="soft" role="status">{note.map(say)}</span>
         </div>
     }
@@ -222,7 +232,9 @@ fn MaskField(field: &FieldProps) -> Html {
     html! {
         <>
             <MaskInput {mask} onchange={field.oninput.reform(|mask| Value::Mask(mask).to_string())} />
-            <div class="row"><ValueField ..field.clone() /><span class="soft">{say(message!("lesson-mask-how"))}</span></div>
+            <div class="row">
+                <ValueField ..field.clone() /><span class="soft">{say(message!("lesson-mask-how"))}</span>
+            </div>
         </>
     }
 }

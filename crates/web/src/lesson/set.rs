@@ -35,7 +35,9 @@ pub fn CoursePage(CoursePageProps { id, shared }: &CoursePageProps) -> Html {
         }
     });
     let Some(index) = index else {
-        return html! { <Problem title={message!("page-not-found")} reason={message!("page-no-exercise", id = id.as_str())} /> };
+        return html! {
+            <Problem title={message!("page-not-found")} reason={message!("page-no-exercise", id = id.as_str())} />
+        };
     };
     let onopen = Callback::from(|index: usize| Route::Learn(exercises[index].id.clone()).open());
     exercise(

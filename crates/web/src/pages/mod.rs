@@ -91,7 +91,9 @@ pub fn Shared(SharedProps { fragment }: &SharedProps) -> Html {
         Err(reason) => html! { <Problem title={message!("page-bad-link")} {reason} /> },
         Ok(Link { set: Some(set), exercise, program }) => {
             let set = Rc::new(set);
-            html! { <SetPage set={&set} {exercise} shared={program}><div><HandInButton set={set.clone()} /></div></SetPage> }
+            html! {
+                <SetPage set={&set} {exercise} shared={program}><div><HandInButton set={set.clone()} /></div></SetPage>
+            }
         }
         Ok(Link { exercise: Some(id), program, .. }) => html! { <CoursePage {id} shared={program} /> },
         Ok(Link { program, .. }) => html! { <Playground shared={program} /> },

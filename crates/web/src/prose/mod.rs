@@ -61,7 +61,9 @@ fn table(rows: &[Vec<Vec<Inline>>]) -> Html {
     let Some((head, body)) = rows.split_first() else { return Html::default() };
     html! {
         <table>
-            <thead><tr>for cell in head { <@{if cell.is_empty() { "td" } else { "th" }}>{inlines(cell)}</@> }</tr></thead>
+            <thead>
+                <tr>for cell in head { <@{if cell.is_empty() { "td" } else { "th" }}>{inlines(cell)}</@> }</tr>
+            </thead>
             <tbody>for row in body { <tr>for cell in row { <td>{inlines(cell)}</td> }</tr> }</tbody>
         </table>
     }

@@ -52,7 +52,9 @@ fn frames(boxes: &[Frame]) -> Html {
                 <div class="frame">
                     <p class="picture-label">{&frame.label}</p>
                     if !frame.cells.is_empty() {
-                        <p class="cells">for cell in &frame.cells { <span class={class(cell.style)}>{&cell.text}</span> }</p>
+                        <p class="cells">
+                            for cell in &frame.cells { <span class={class(cell.style)}>{&cell.text}</span> }
+                        </p>
                     }
                     if !frame.children.is_empty() { {frames(&frame.children)} }
                 </div>

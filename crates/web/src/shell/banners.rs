@@ -22,12 +22,17 @@ pub fn StorageBanner() -> Html {
         Trouble::Damaged { text, problem } => html! {
             <>
                 {say(message!("store-damaged", problem = problem))}
-                <Button label={say(message!("store-download-damaged"))} onclick={move |()| browser::download("lanelab-unreadable.json", &text)} />
+                <Button label={say(message!("store-download-damaged"))}
+                    onclick={move |()| browser::download("lanelab-unreadable.json", &text)} />
                 <Button label={say(message!("store-discard-damaged"))} onclick={move |()| store.discard_damaged()} />
             </>
         },
     };
-    html! { <div class="banner"><Notice tone={Tone::Warning} alert=true><p class="row">{content}<ExportButton /></p></Notice></div> }
+    html! {
+        <div class="banner">
+            <Notice tone={Tone::Warning} alert=true><p class="row">{content}<ExportButton /></p></Notice>
+        </div>
+    }
 }
 
 /// Offers a new version once `boot.ts` has it ready.
@@ -45,7 +50,11 @@ pub fn UpdateBanner() -> Html {
     let onclick = move |()| drop(accept.call0(&JsValue::NULL));
     html! {
         <div class="banner" role="status">
-            <Notice><p class="row">{say(message!("page-update"))}<Button label={say(message!("page-update-now"))} {onclick} /></p></Notice>
+            <Notice>
+                <p class="row">
+                    {say(message!("page-update"))}<Button label={say(message!("page-update-now"))} {onclick} />
+                </p>
+            </Notice>
         </div>
     }
 }

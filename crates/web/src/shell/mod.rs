@@ -79,13 +79,17 @@ struct TopBarProps {
 #[component]
 fn TopBar(TopBarProps { route, choose_language }: &TopBarProps) -> Html {
     let say = use_say();
-    let brand = html! { <span class="brand"><span class="logo" aria-hidden="true"><i /><i /><i /><i /></span>{"lanelab"}</span> };
+    let brand = html! {
+        <span class="brand"><span class="logo" aria-hidden="true"><i /><i /><i /><i /></span>{"lanelab"}</span>
+    };
     let language = html! { <LanguageButton onchoose={choose_language} /> };
     if browser::is_embedded() {
         return html! {
             <header class="top-bar">
                 {brand}
-                <a class="push" href={format!("{}{route}", browser::site_address())} target="_blank">{say(message!("nav-open-full"))}</a>
+                <a class="push" href={format!("{}{route}", browser::site_address())} target="_blank">
+                    {say(message!("nav-open-full"))}
+                </a>
                 {language}
             </header>
         };

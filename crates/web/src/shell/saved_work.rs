@@ -17,7 +17,9 @@ pub fn SavedWork() -> Html {
     html! {
         <>
             <Button class="quiet" label={say(message!("store-title"))} onclick={open.turn(true)} />
-            if open.is_on() { <Dialog title={say(message!("store-title"))} onclose={open.turn(false)}><Actions /></Dialog> }
+            if open.is_on() {
+                <Dialog title={say(message!("store-title"))} onclose={open.turn(false)}><Actions /></Dialog>
+            }
         </>
     }
 }

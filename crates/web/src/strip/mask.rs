@@ -28,7 +28,9 @@ pub fn MaskView(MaskViewProps { lanes, flagged, selected, onselect }: &MaskViewP
         let onclick = onselect.as_ref().filter(|_| state != Lane::Absent).map(|select| select.reform(move |_| lane));
         html! {
             <span class="bit">
-                <span class={classes!("lane", state.class(), marks[0], marks[1])} {onclick}>{u32::from(has_lane(mask, lane))}</span>
+                <span class={classes!("lane", state.class(), marks[0], marks[1])} {onclick}>
+                    {u32::from(has_lane(mask, lane))}
+                </span>
                 {lane_number(lane)}
             </span>
         }

@@ -25,7 +25,9 @@ pub fn DevicePicker(DevicePickerProps { id, onchange }: &DevicePickerProps) -> H
             <select key={id.as_str()} onchange={onchange.reform(|event: Event| value_of(&event))}>
                 if chosen.is_none() { <option selected=true>{id}</option> }
                 for device in Device::ALL {
-                    <option value={device.id} selected={chosen == Some(device.id)}>{device.name.trim_start_matches("NVIDIA ")}</option>
+                    <option value={device.id} selected={chosen == Some(device.id)}>
+                        {device.name.trim_start_matches("NVIDIA ")}
+                    </option>
                 }
             </select>
         </label>

@@ -28,9 +28,13 @@ pub fn MasksView(view: &LaunchProps) -> Html {
                 <p class="row">
                     <strong class="code">{format!("{} = {result}", vote.kind.function())}</strong>
                     <span class="soft">
-                        {say(message!("view-vote-place", line = line, block = index_label(block, launch.grid), warp = warp))}
+                        {say(message!(
+                            "view-vote-place", line = line, block = index_label(block, launch.grid), warp = warp
+                        ))}
                     </span>
-                    if vote.kind == VoteKind::ActiveMask { <span class="tag">{say(message!("view-one-schedule"))}</span> }
+                    if vote.kind == VoteKind::ActiveMask {
+                        <span class="tag">{say(message!("view-one-schedule"))}</span>
+                    }
                 </p>
                 if let Some(lanes) = lanes {
                     <MaskView {lanes} selected={view.selected.and_then(|seat| seat.lane_in(block, warp))}
@@ -43,9 +47,12 @@ pub fn MasksView(view: &LaunchProps) -> Html {
     html! {
         <Panel title={say(message!("view-masks"))} class="masks" {aside}>
             {for votes.iter().map(row)}
-            <Legend meaning={Meaning::Bits} strips={votes.iter().filter_map(|vote| result_lanes(vote, launch)).collect::<Vec<_>>()}>
+            <Legend meaning={Meaning::Bits}
+                strips={votes.iter().filter_map(|vote| result_lanes(vote, launch)).collect::<Vec<_>>()}>
                 if launch.vote_count > launch.votes.len() as u64 {
-                    <span>{say(message!("view-first-votes", shown = launch.votes.len(), total = launch.vote_count))}</span>
+                    <span>
+                        {say(message!("view-first-votes", shown = launch.votes.len(), total = launch.vote_count))}
+                    </span>
                 }
             </Legend>
         </Panel>

@@ -23,7 +23,11 @@ pub fn SmsView(view: &LaunchProps) -> Html {
     }
     let chip = |&block: &u64| {
         let selected = view.selected.is_some_and(|seat| seat.block == block).then_some("selected");
-        html! { <span class={classes!("sm-block", selected)} onclick={view.select(move |_| Seat { block, thread: 0 })}>{block}{" "}</span> }
+        html! {
+            <span class={classes!("sm-block", selected)} onclick={view.select(move |_| Seat { block, thread: 0 })}>
+                {block}{" "}
+            </span>
+        }
     };
     let used = sms.iter().filter(|blocks| !blocks.is_empty()).count();
     let aside = html! {
@@ -46,7 +50,11 @@ pub fn SmsView(view: &LaunchProps) -> Html {
             <p class="legend">
                 <span>{say(message!("view-sms-legend"))}</span>
                 if launch.grid.count() > launch.block_sms.len() as u64 {
-                    <span>{say(message!("view-first-blocks", shown = launch.block_sms.len(), total = launch.grid.count()))}</span>
+                    <span>
+                        {say(message!(
+                            "view-first-blocks", shown = launch.block_sms.len(), total = launch.grid.count()
+                        ))}
+                    </span>
                 }
             </p>
         </Panel>

@@ -25,7 +25,8 @@ pub fn ThreadsView(view: &LaunchProps) -> Html {
         let seat = Seat::of_global(global, launch);
         let starts = if seat.thread == 0 { Some("starts-block") } else { (seat.lane() == 0).then_some("starts-warp") };
         html! {
-            <tr class={classes!(starts, (view.selected == Some(seat)).then_some("selected"))} onclick={view.select(move |_| seat)}>
+            <tr class={classes!(starts, (view.selected == Some(seat)).then_some("selected"))}
+                onclick={view.select(move |_| seat)}>
                 <td>{index_label(seat.block, launch.grid)}</td>
                 <td>{index_label(seat.thread.into(), launch.block)}</td>
                 <td>{global}</td>

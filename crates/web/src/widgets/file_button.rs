@@ -33,7 +33,8 @@ pub fn FileButton(props: &FileButtonProps) -> Html {
         <label class={classes!("button", props.class.clone())} title={props.label.clone()}>
             {Icon::Folder.view()}
             <span>{props.label.clone()}</span>
-            <input type="file" class="visually-hidden" accept={props.accept.clone()} multiple={props.multiple} {onchange} />
+            <input type="file" class="visually-hidden" accept={props.accept.clone()} multiple={props.multiple}
+                {onchange} />
         </label>
     }
 }
