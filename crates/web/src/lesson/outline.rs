@@ -70,12 +70,16 @@ pub fn Outline(outline: &OutlineProps) -> Html {
         <>
             <button class="outline-bar" aria-haspopup="dialog" onclick={open.turn(true)}>
                 <span>{&title}</span>
-                <span class="soft">{say(message!("outline-place", number = index - part.start + 1, total = part.len()))}</span>
+                <span class="soft">
+                    {say(message!("outline-place", number = index - part.start + 1, total = part.len()))}
+                </span>
                 {Icon::Down.view()}
                 <span class="pips push" aria-hidden="true">{for part.clone().map(pip)}</span>
             </button>
             if open.is_on() {
-                <Dialog title={say(message!("outline-title"))} class="outline" onclose={open.turn(false)}><Contents current={outline.current.clone()} {onopen} /></Dialog>
+                <Dialog title={say(message!("outline-title"))} class="outline" onclose={open.turn(false)}>
+                    <Contents current={outline.current.clone()} {onopen} />
+                </Dialog>
             }
         </>
     }
@@ -92,7 +96,8 @@ fn Contents(outline: &OutlineProps) -> Html {
         let (class, word) = status_style(status);
         html! {
             <li>
-                <button aria-current={(index == outline.current.index).then_some("step")} onclick={outline.onopen.reform(move |_| index)}>
+                <button aria-current={(index == outline.current.index).then_some("step")}
+                    onclick={outline.onopen.reform(move |_| index)}>
                     <span class={classes!("pip", class)} />
                     <span class="soft">{index - first + 1}</span>
                     {assignment.sheet(store.progress()).title(language)}
@@ -115,7 +120,10 @@ fn Contents(outline: &OutlineProps) -> Html {
                     if query.is_empty() && course.part(exercises.start).1.start == exercises.start {
                         <h3 class="part">{course.part(exercises.start).0.get(language)}</h3>
                     }
-                    <h3 class="row">{step.title.get(language)}<span class="soft push">{say(message!("outline-minutes", minutes = step.minutes))}</span></h3>
+                    <h3 class="row">
+                        {step.title.get(language)}
+                        <span class="soft push">{say(message!("outline-minutes", minutes = step.minutes))}</span>
+                    </h3>
                     <ol>{for exercises.clone().filter(|index| found.contains(index)).map(entry)}</ol>
                     if query.is_empty() && exercises.end == course.part(0).1.end { <SelfTestRow /> }
                 </div>
@@ -154,14 +162,18 @@ pub fn Neighbours(outline: &OutlineProps) -> Html {
     html! {
         <nav class="row neighbours" aria-label={say(message!("outline-title"))}>
             if part.clone().all(is_done) {
-                <span class="tag tone-good">{Icon::Check.view()}{say(message!("outline-all-done", total = part.len()))}</span>
+                <span class="tag tone-good">
+                    {Icon::Check.view()}{say(message!("outline-all-done", total = part.len()))}
+                </span>
             }
             if let Some(previous) = here.checked_sub(1) {
-                <Button class="quiet" icon={Icon::Left} label={say(message!("outline-previous"))} onclick={open(previous)} />
+                <Button class="quiet" icon={Icon::Left} label={say(message!("outline-previous"))}
+                    onclick={open(previous)} />
             }
             if let Some((step, _)) = ending { <ChapterQuiz {step} /> }
             if let Some(next) = next {
-                <Button class={classes!("push", "next", is_done(here).then_some("primary"))} icon={Icon::Right} onclick={open(next)}
+                <Button class={classes!("push", "next", is_done(here).then_some("primary"))} icon={Icon::Right}
+                    onclick={open(next)}
                     label={say(message!("outline-next", title = outline.at(next).sheet(store.progress()).title(language)))} />
             }
         </nav>

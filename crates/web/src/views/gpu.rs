@@ -64,7 +64,10 @@ pub fn GpuView(GpuViewProps { comparison, project }: &GpuViewProps) -> Html {
     html! {
         <Panel {title} class="gpu" {aside}>
             if launches.is_empty() { <p class="soft">{say(message!("view-gpu-no-launch"))}</p> }
-            for index in page.items() { <ComparedLaunch key={index} comparison={comparison.clone()} project={project.clone()} index={index as usize} /> }
+            for index in page.items() {
+                <ComparedLaunch key={index} comparison={comparison.clone()} project={project.clone()}
+                    index={index as usize} />
+            }
             <Disclosure summary={say(message!("gpu-own-title"))}><OwnWarpsView /></Disclosure>
         </Panel>
     }
@@ -86,19 +89,24 @@ fn ComparedLaunch(ComparedLaunchProps { comparison, project, index }: &ComparedL
     html! {
         <div class="compared stack">
             <p class="row">
-                <span class={classes!("tag", "verdict", tone(*verdict).class())}>{tone(*verdict).icon().view()}{say(verdict.label())}</span>
+                <span class={classes!("tag", "verdict", tone(*verdict).class())}>
+                    {tone(*verdict).icon().view()}{say(verdict.label())}
+                </span>
                 <strong class="code">{signature(kernel, grid, block)}</strong>
                 if let Some(line) = line { <span class="place">{say(message!("view-line", line = *line))}</span> }
                 <span>{with_code(&say(reason.clone()))}</span>
             </p>
             if *printed != Sides::default() && *verdict != Verdict::Skipped {
                 <div class="sides">
-                    <div><h3>{say(message!("view-gpu-simulator"))}</h3><pre tabindex="0">{&printed.simulator}</pre></div>
+                    <div>
+                        <h3>{say(message!("view-gpu-simulator"))}</h3><pre tabindex="0">{&printed.simulator}</pre>
+                    </div>
                     <div><h3>{say(message!("view-gpu"))}</h3><pre tabindex="0">{&printed.gpu}</pre></div>
                 </div>
             }
             for buffer in buffers {
-                <ComparedBuffer buffer={buffer.clone()} has_masks={shader.is_some_and(|shader| shader.emulates_warps)} />
+                <ComparedBuffer buffer={buffer.clone()}
+                    has_masks={shader.is_some_and(|shader| shader.emulates_warps)} />
             }
             if let Some(shader) = shader {
                 if shader.emulates_warps { <p class="soft">{say(message!("view-gpu-emulated"))}</p> }
@@ -134,7 +142,14 @@ fn ComparedBuffer(ComparedBufferProps { buffer, has_masks }: &ComparedBufferProp
                     {&value.place}
                     if differs { {" "}<span class="tag">{say(value.verdict.label())}</span> }
                     if let Some(writer) = value.writer {
-                        <p>{say(message!("view-gpu-writer", block = coordinates(writer.block), thread = coordinates(writer.thread), line = writer.line))}</p>
+                        <p>
+                            {say(message!(
+                                "view-gpu-writer",
+                                block = coordinates(writer.block),
+                                thread = coordinates(writer.thread),
+                                line = writer.line
+                            ))}
+                        </p>
                     }
                 </th>
                 {side(&value.value.simulator, bits.as_ref().map(|bits| bits.simulator))}
