@@ -28,7 +28,8 @@ impl Transcripts {
     pub fn new(evidence: &Evidence<'_>) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let prints = &evidence.attempt.prints;
-        let count = evidence.end.print_count() - evidence.start.print_count();
+        // A kernel that hangs has its output flushed, which starts the count again.
+        let count = evidence.end.print_count().saturating_sub(evidence.start.print_count());
         let mut simulator: Vec<_> = evidence.end.held_prints().rev().take(count as usize).map(text).collect();
         simulator.reverse();
         // The device's buffer keeps only the end of a flood.
