@@ -30,21 +30,19 @@ fn global_word(p: Ptr, size: u32) -> u32 {
     return allocation.first_word + select(0u, offset / 4u, inside);
 }
 
-// The last byte of an access, or a byte past any memory if it is misaligned.
-fn last_byte(p: Ptr, size: u32) -> u32 {
+// WGSL itself keeps an index that is too large inside its array.
+fn word_within(bytes: u32, p: Ptr, size: u32) -> u32 {
     let offset = p.x - ORIGIN;
-    return select(0u, select(0xffffffffu, offset | (size - 1u), offset % size == 0u), is_active());
+    strayed |= ((offset > bytes - size) | (offset % size != 0u)) & is_active();
+    return offset / 4u;
 }
 
-// WGSL keeps an index that is too large inside its array.
 fn shared_word(p: Ptr, size: u32) -> u32 {
-    furthest_bytes.x = max(furthest_bytes.x, last_byte(p, size));
-    return (p.x - ORIGIN) / 4u;
+    return word_within(SHARED_BYTES, p, size);
 }
 
 fn local_word(p: Ptr, size: u32) -> u32 {
-    furthest_bytes.y = max(furthest_bytes.y, last_byte(p, size));
-    return (p.x - ORIGIN) / 4u;
+    return word_within(LOCAL_BYTES, p, size);
 }
 
 // For a pointer that may lead into several spaces, the top two bits say which.

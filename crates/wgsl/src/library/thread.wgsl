@@ -33,9 +33,6 @@ var<private> stop_code: u32;
 // Whether this thread used an address that is misaligned or outside every allocation.
 var<private> strayed: bool;
 
-// The furthest bytes of shared and of local memory that it used. Comparing these once is cheaper than at each access.
-var<private> furthest_bytes: vec2<u32>;
-
 var<private> left_open: u32;
 
 // A block too large for one workgroup is several of them.
@@ -64,7 +61,7 @@ fn stop_launch(reason: u32, line: u32) {
 }
 
 fn report_stop() {
-    if (strayed || any(furthest_bytes >= vec2(SHARED_BYTES, LOCAL_BYTES))) && stop_code == 0u {
+    if strayed && stop_code == 0u {
         stop_code = STOP_BAD_ADDRESS;
     }
     if stop_code != 0u && atomicLoad(&kernel_report.stop) == 0u {
