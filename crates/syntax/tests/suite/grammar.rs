@@ -265,7 +265,7 @@ fn templates() {
         ),
         (
             "template <class T> struct S { template <class U> S(U); }; template <class T> template <class U> S<T>::S(U) {} S(int) -> S<int>;",
-            "template<Type T> Struct S { template<Type U> new S(U) -> void; }; template<Type T> template<Type U> new S<T>::S(U) -> void { }",
+            "template<Type T> Struct S { template<Type U> new S(U) -> void; }; template<Type T> template<Type U> new S<T>::S(U) -> void { } fn S guide(int) -> S<int>;",
         ),
         (
             "template <class T> constexpr bool v = T::a < 1; bool b = v<int> > 0;",
