@@ -1,4 +1,4 @@
-// Every recorded program on Chromium's WebGPU, which checks the uniformity of barriers where naga does not.
+// The recorded programs on Chromium's WebGPU, which checks the uniformity of barriers where naga does not.
 
 import { readdirSync } from "node:fs";
 import type { Page } from "@playwright/test";
@@ -11,6 +11,20 @@ interface Launch {
 }
 
 const ORACLE_FOLDERS = ["basics", "cpp", "homework", "memory", "runtime", "warp"];
+
+/** Only the native tests run the others there, which take a software adapter another 45 seconds. */
+const RUNTIME_PROGRAMS = [
+  "device_assert.cu",
+  "dynamic_parallelism.cu",
+  "events_order_streams.cu",
+  "launch_errors.cu",
+  "memory_api_errors.cu",
+  "occupancy.cu",
+  "peek_and_clear.cu",
+  "rand_and_exit_code.cu",
+  "sticky_error.cu",
+  "streams_async_copies.cu",
+];
 
 /** What WebGPU cannot do, or cannot within the test adapter's limits. `docs/gpu.md` explains each. */
 const SKIPPED: Record<string, string> = {
@@ -25,6 +39,7 @@ const SKIPPED: Record<string, string> = {
 };
 
 function programsIn(folder: string): string[] {
+  if (folder.endsWith("runtime")) return RUNTIME_PROGRAMS;
   return readdirSync(new URL(`../../${folder}`, import.meta.url)).filter((name) => name.endsWith(".cu"));
 }
 

@@ -14,6 +14,7 @@ use super::witness::Witness;
 /// How many values a report shows from where a buffer first changed, and of those that differ in each way.
 const LEADING_VALUES: usize = 512;
 const DIFFERING_VALUES: usize = 64;
+const NEARBY_BYTES: u64 = 256;
 const PICTURE_PARTS: u64 = 1024;
 const PART_OF_LARGEST: f64 = 0.01;
 /// Programs write values such as `FLT_MAX` to mean "none yet". Those set no scale.
@@ -58,7 +59,9 @@ struct Buffer<'a> {
 
 impl Buffer<'_> {
     fn compare(&self, first_change: u64, tolerance: &mut Tolerance) -> BufferComparison {
-        let leading = self.layout.cells(self.layout.element_start(first_change)).take(LEADING_VALUES);
+        // Equal values are shown to give context, so they start near a difference that is far in.
+        let far_in = mismatch(self.bytes.simulator, self.bytes.gpu, 0).filter(|&at| at > first_change + NEARBY_BYTES);
+        let leading = self.layout.cells(self.layout.element_start(far_in.unwrap_or(first_change))).take(LEADING_VALUES);
         let mut shown: BTreeMap<_, _> = leading.map(|cell| (cell.offset, (cell, Verdict::Identical))).collect();
         let (size, length) = (self.bytes.gpu.len() as u64, self.layout.scalar_count());
         let mut picture = vec![Verdict::Identical; length.clamp(1, PICTURE_PARTS) as usize];

@@ -6,7 +6,7 @@ use lanelab_wgsl::Shader;
 
 /// About a thousand units in the last place of a `float`: room for a long sum that is fused or reordered.
 const BOUND: f64 = 1e-4;
-/// WGSL's fast `sin` and `cos` promise only 2^-11.
+/// For functions whose error is absolute, or that have lost digits before they start.
 const APPROXIMATE_BOUND: f64 = 1e-3;
 
 /// The bound for one launch, and the worst error that it has let pass.

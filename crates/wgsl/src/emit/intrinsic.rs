@@ -35,9 +35,10 @@ impl FunctionWriter<'_> {
             Fma if self.context.processor == Processor::Hardware => "fma",
             Rint => "round",
             Rsqrt => "inverseSqrt",
-            FastSin => "sin",
-            FastCos => "cos",
-            FastTan => "tan",
+            // WGSL's own may be a thousand times coarser than even CUDA's fast ones.
+            FastSin => "sin_f32",
+            FastCos => "cos_f32",
+            FastTan => "tan_f32",
             FastExp => "exp",
             FastLog => "log",
             FastLog2 => "log2",
