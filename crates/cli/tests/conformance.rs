@@ -12,6 +12,9 @@ use libtest_mimic::{Arguments, Trial};
 use serde_json::Value;
 
 const NOT_YET_PASSING: &str = include_str!("../../../tests/not-yet-passing.txt");
+/// llvmpipe takes 10 to 50 seconds to compile the shaders of each, so these run only with `--ignored`.
+const SLOW_IN_SOFTWARE: [&str; 3] =
+    ["gpu/library/thrust_algorithms", "gpu/runtime/curand_sequences", "gpu/runtime/integer_intrinsics"];
 /// Only there to turn a hang into a failure.
 const PATIENCE: Duration = Duration::from_secs(180);
 
@@ -30,7 +33,8 @@ fn main() -> ExitCode {
     let trials = cases.into_iter().map(|(name, check)| {
         let is_listed = listed.contains(name.as_str());
         // Which of these pass depends on the adapter. The list is for the one that `cargo xtask test` provides.
-        let is_ignored = name.starts_with("gpu/") && std::env::var_os("LANELAB_REQUIRE_GPU").is_none();
+        let is_ignored = name.starts_with("gpu/") && std::env::var_os("LANELAB_REQUIRE_GPU").is_none()
+            || SLOW_IN_SOFTWARE.contains(&name.as_str());
         let trial = Trial::test(name, move || match (check(), is_listed) {
             (Ok(()), true) => Err("this passes now: remove it from tests/not-yet-passing.txt".into()),
             (Err(miss), false) => Err(miss.into()),
