@@ -118,7 +118,7 @@ fn Contents(outline: &OutlineProps) -> Html {
             for (step, exercises) in course.outline().filter(|(_, exercises)| found.iter().any(|it| exercises.contains(it))) {
                 <div>
                     if query.is_empty() && course.part(exercises.start).1.start == exercises.start {
-                        <h3 class="part">{course.part(exercises.start).0.get(language)}</h3>
+                        <h3 class="outline-part">{course.part(exercises.start).0.get(language)}</h3>
                     }
                     <h3 class="row">
                         {step.title.get(language)}
