@@ -154,3 +154,5 @@ grade-given-by = from { $count ->
     }
 author-starter-title = Untitled exercise
 author-starter-prompt = How many warps does the block have?
+author-fixed = Files that test the student's code; grading uses your copies (optional)
+author-formula-inspection = The checker found nothing; one of the profiler's counts. Bug hunts and puzzles use these in their goals.

@@ -151,3 +151,5 @@ hand-in-course = 提交课程作业
 grade-given-by = { $count } 人
 author-starter-title = 未命名练习
 author-starter-prompt = 这个线程块有几个线程束？
+author-fixed = 用来测试学生代码的文件；评分时使用你的版本（可选）
+author-formula-inspection = 检查器没有发现问题；性能分析器的某项计数。找错题和核函数谜题在目标中使用它们。

@@ -81,6 +81,7 @@ fn program(form: &Form<Exercise>) -> Html {
                     <DevicePicker id={program.value.device.clone()} onchange={program.on(|program, id| program.device = id)} />
                     {part!(program, arguments).shorthand(message!("author-arguments"), "")}
                 </div>
+                {part!(form, fixed).shorthand(message!("author-fixed"), "")}
                 <fieldset class="author-views">
                     <legend>{form.say(message!("author-views"))}</legend>
                     {for View::VARIANTS.iter().map(view)}
@@ -141,6 +142,7 @@ fn formula_help(form: &Form<Exercise>) -> Html {
         ("grid.x, block.y, launched, sms", message!("author-formula-launch")),
         ("warp_of(0, 37), lane_of(0, 37)", message!("author-formula-seat")),
         ("vote(0, 1, 0)", message!("author-formula-vote")),
+        ("findings == 0, counter('global_load_sectors')", message!("author-formula-inspection")),
         ("printed('sum =')", message!("author-formula-printed")),
         ("lanes(lane < 8), popc(m), ceil_div(n, 32)", message!("author-formula-functions")),
     ];

@@ -14,7 +14,7 @@ pub trait Shorthand: Clone + PartialEq + 'static {
     fn read(text: &str) -> Result<Self, Message>;
 }
 
-/// A program's arguments.
+/// Words, such as a program's arguments.
 impl Shorthand for Vec<String> {
     fn write(&self) -> String {
         self.join(" ")
