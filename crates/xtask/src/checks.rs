@@ -67,7 +67,8 @@ fn rust(shell: &mut Shell) -> Result<()> {
 }
 
 fn browser(shell: &mut Shell) -> Result<()> {
-    crate::dist(shell)?;
+    // The optimised site takes three times as long to build.
+    crate::trunk(shell, "build", &[])?;
     browser::chromium(shell)?;
     browser::firefox(shell);
     shell.run("npm", &["run", "test:browser"])
