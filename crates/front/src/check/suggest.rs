@@ -11,6 +11,24 @@ use crate::model::*;
 /// Misspelt types reach the checker as names.
 const TYPE_KEYWORDS: [&str; 8] = ["bool", "char", "double", "float", "int", "long", "unsigned", "void"];
 
+/// Where the names live that learners most often use without an `#include`.
+const HEADERS: [(&str, &str); 14] = [
+    ("algorithm", "sort stable_sort max_element min_element transform generate for_each reverse"),
+    ("chrono", "chrono"),
+    ("cooperative_groups.h", "cooperative_groups"),
+    ("fstream", "ifstream ofstream"),
+    ("iomanip", "setw setprecision setfill"),
+    ("iostream", "cout cerr cin endl ostream"),
+    ("memory", "unique_ptr shared_ptr make_unique make_shared"),
+    ("numeric", "accumulate iota inner_product partial_sum"),
+    ("random", "mt19937 random_device default_random_engine uniform_int_distribution uniform_real_distribution"),
+    ("sstream", "stringstream ostringstream istringstream"),
+    ("stdexcept", "runtime_error invalid_argument out_of_range"),
+    ("string", "string to_string stoi"),
+    ("thrust/device_vector.h", "thrust"),
+    ("vector", "vector"),
+];
+
 /// How the names of NVIDIA's and the compiler's own things start.
 const VENDOR_PREFIXES: [&str; 4] = ["__", "cu", "CU", "nv"];
 
@@ -30,6 +48,11 @@ impl Checker<'_> {
         if self.sources.is_library(span) {
             return diagnostic.into();
         }
+        if let Some(header) = self.missing_header(scope, key) {
+            let start = Span { start: 0, end: 0, ..span };
+            let note = message!("missing-include", header = header);
+            return diagnostic.with_note(None, note).with_fix(start, format!("#include <{header}>\n")).into();
+        }
         let Some(similar) = self.standard_name(scope, key).or_else(|| self.similar_name(scope, &name)) else {
             let could_be_real =
                 self.is_library_scope(scope) || VENDOR_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
@@ -42,6 +65,15 @@ impl Checker<'_> {
         };
         let diagnostic = diagnostic.with_note(None, message!("did-you-mean", name = similar.as_str()));
         if self.sources.text(span) == name { diagnostic.with_fix(span, similar).into() } else { diagnostic.into() }
+    }
+
+    /// The header of a standard name that nothing has declared yet.
+    fn missing_header(&self, scope: Option<ScopeId>, key: &Key) -> Option<&'static str> {
+        let is_std =
+            |scope: ScopeId| matches!(&self.model.scopes[scope].kind, ScopeKind::Namespace(name) if name == "std");
+        let name = key.to_string();
+        let (header, _) = HEADERS.into_iter().find(|(_, names)| names.split(' ').any(|known| known == name))?;
+        (scope.is_none_or(is_std) && self.standard_name(None, key).is_none()).then_some(header)
     }
 
     fn is_library_scope(&self, scope: Option<ScopeId>) -> bool {

@@ -45,3 +45,13 @@ fn an_error_inside_a_header_is_shown_at_the_line_that_led_there() {
         }",
     );
 }
+
+#[test]
+fn a_forgotten_include_is_offered_as_a_fix() {
+    for (statement, header) in [("std::cout << 1;", "iostream"), ("using namespace std; setw(4);", "iomanip")] {
+        let source = format!("int main() {{ {statement} }}");
+        let fix = compile(&source).diagnostics[0].fix.clone().unwrap();
+        assert_eq!(fix.replacement, format!("#include <{header}>\n"));
+        assert_marked_errors(&(fix.replacement + &source));
+    }
+}
