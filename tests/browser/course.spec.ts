@@ -22,7 +22,9 @@ async function pass(lab: Lab, id: string): Promise<void> {
   for (const area of await page.locator(".question textarea").all())
     await area.fill("Blocks are cut into warps of 32.");
   for (const options of await page.locator(".options").all()) await options.getByRole("radio").first().check();
-  await ((await lab.button("Skip and run").isVisible()) ? lab.run("Skip and run") : check());
+  // A guess that is wrong as a number and as a mask, so that every field gets its correction.
+  for (const field of await page.locator(".value-field input").all()) await field.fill("0x12345");
+  await check();
   await expect(page.locator(".headline")).toHaveCount(await page.locator(".question").count());
   for (const question of await page.locator(".question").all()) await correct(question);
   await check();

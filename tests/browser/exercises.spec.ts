@@ -36,6 +36,10 @@ test("results stay hidden until the learner predicts or skips", async ({ lab, pa
   await lab.run("Skip and run");
   await expect(lab.panel("Warps")).toBeVisible();
   await expect(lab.question(2)).toContainText("The answer is 8.");
+  await expect(page.locator(".pip.current")).toHaveClass(/status-revealed/);
+
+  await page.getByRole("link", { name: /New to CUDA/ }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Two hierarchies");
 });
 
 test("a run shows output, strips and table, and marks each prediction", async ({ lab, page }) => {

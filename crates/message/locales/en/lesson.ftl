@@ -8,7 +8,7 @@ lesson-hidden = The output and the pictures appear here once you have made your 
 lesson-predict-first = { $count ->
     [one] One question still has no prediction.
     *[other] { $count } questions still have no prediction.
-    } A wrong guess teaches more than none, but you can skip.
+    } A wrong guess teaches more than none. If you skip, the exercise is recorded as revealed.
 lesson-not-compiled = The program does not compile, so nothing was marked. The errors are below the editor.
 lesson-score = { $right } of { $total } right
 lesson-takeaway = What to remember
@@ -41,6 +41,7 @@ lesson-numbers-for = These are the numbers for { $name }.
 lesson-change-name = Change the name
 
 outline-title = Exercises
+outline-beginning = New to CUDA? Start at exercise 1
 outline-place = { $number } of { $total }
 outline-minutes = { $minutes } min
 outline-new = not started

@@ -5,7 +5,7 @@ lesson-run-and-check = 运行并核对
 lesson-check = 核对答案
 lesson-skip = 跳过并运行
 lesson-hidden = 做出预测（或选择跳过）之后，输出和图示会显示在这里。
-lesson-predict-first = 还有 { $count } 道题没有预测。猜错也比不猜收获大，不过你也可以跳过。
+lesson-predict-first = 还有 { $count } 道题没有预测。猜错也比不猜收获大。如果跳过，这道练习会被记为“已看答案”。
 lesson-not-compiled = 程序未通过编译，因此没有批改。错误列在编辑器下方。
 lesson-score = { $total } 题答对 { $right } 题
 lesson-takeaway = 要点
@@ -38,6 +38,7 @@ lesson-numbers-for = 这是 { $name } 的数字。
 lesson-change-name = 更改姓名
 
 outline-title = 练习
+outline-beginning = 刚接触 CUDA？从第 1 个练习开始
 outline-place = { $number } / { $total }
 outline-minutes = { $minutes } 分钟
 outline-new = 未开始

@@ -130,9 +130,8 @@ fn score(marks: &[Option<Mark>]) -> Option<Message> {
 #[component]
 fn Skip(SessionProps { session }: &SessionProps) -> Html {
     let say = use_say();
-    let onclick = session
-        .callback(|session, ()| session.commit(session.program(), session.held_back.unwrap_or(Machine::Inspector)));
-    html! { <Button label={say(message!("lesson-skip"))} {onclick} /> }
+    let onclick = session.callback(|session, ()| session.reveal(session.held_back.unwrap_or(Machine::Inspector)));
+    html! { <Button label={say(message!("lesson-skip"))} title={say(message!("lesson-reveal-about"))} {onclick} /> }
 }
 
 /// Says why there are no results yet.

@@ -23,9 +23,7 @@ pub fn Help(SessionProps { session }: &SessionProps) -> Html {
 
     let (close, show) = (asking.turn(false), showing.turn(true));
     let reveal = session.callback(move |session, ()| {
-        let key = session.assignment.key();
-        session.store.update(move |progress, now| progress.reveal(&key, now));
-        session.commit(session.program(), Machine::Inspector);
+        session.reveal(Machine::Inspector);
         close.emit(());
         show.emit(());
     });

@@ -64,6 +64,12 @@ pub fn Outline(outline: &OutlineProps) -> Html {
             onopen.emit(index);
         }
     };
+    // A first visit opens in the middle of the course.
+    let course = Course::built_in();
+    let beginning = &course.set.exercises[0].id;
+    let is_first_visit = outline.current.source == Source::BuiltIn
+        && outline.current.key() == course.first
+        && store.progress().status(beginning) == Status::New;
     let title = Some(title.get(language)).filter(|title| !title.is_empty());
     let title = title.map_or_else(|| say(message!("outline-title")), str::to_owned);
     html! {
@@ -76,6 +82,11 @@ pub fn Outline(outline: &OutlineProps) -> Html {
                 {Icon::Down.view()}
                 <span class="pips push" aria-hidden="true">{for part.clone().map(pip)}</span>
             </button>
+            if is_first_visit {
+                <a class="beginning" href={Route::Learn(beginning.clone()).to_string()}>
+                    {say(message!("outline-beginning"))}
+                </a>
+            }
             if open.is_on() {
                 <Dialog title={say(message!("outline-title"))} class="outline" onclose={open.turn(false)}>
                     <Contents current={outline.current.clone()} {onopen} />

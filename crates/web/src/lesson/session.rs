@@ -156,6 +156,13 @@ impl Session {
         }
     }
 
+    /// Goes to the answers without having given them all, and records that.
+    pub fn reveal(&self, machine: Machine) {
+        let key = self.assignment.key();
+        self.store.update(move |progress, now| progress.reveal(&key, now));
+        self.commit(self.program(), machine);
+    }
+
     /// Marks the answers as they stand, against a run of `program` if there is one.
     pub fn commit(&self, program: Option<Project>, machine: Machine) {
         self.held_back.set(None);
