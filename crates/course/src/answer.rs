@@ -70,6 +70,7 @@ pub fn read_mask(typed: &str) -> Result<Reading, Message> {
     let note = ambiguous.then(|| match radix {
         2 => message!("answer-read-as-binary", value = value.to_string()),
         10 => message!("answer-read-as-decimal", value = value.to_string()),
+        _ if is_binary(digits) => message!("answer-read-as-hex-not-binary", value = value.to_string()),
         _ => message!("answer-read-as-hex", value = value.to_string()),
     });
     Ok(Reading { value, note })

@@ -15,6 +15,8 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Graded {
     pub name: String,
+    /// The title of the set that the learner had.
+    pub title: String,
     /// The [`Set::fingerprint`] of the set that the learner had.
     pub fingerprint: String,
     pub questions: Vec<GradedQuestion>,
@@ -62,6 +64,7 @@ pub async fn grade(
 ) -> Graded {
     let mut graded = Graded {
         name: hand_in.name.clone(),
+        title: hand_in.exercises().title.get(language).to_owned(),
         fingerprint: hand_in.exercises().fingerprint(),
         questions: Vec::new(),
         revealed: Vec::new(),
@@ -157,7 +160,9 @@ fn given(prompt: &Prompt, mark: &Mark, answers: &Answers) -> String {
             let chosen = typed(&prompt.id).parse().ok().and_then(|index: usize| options.get(index));
             chosen.map(|option| option.plain_text()).unwrap_or_default()
         }
-        (Input::Table { rows, .. }, _) if mark.verdict != Verdict::Unanswered => {
+        (Input::Table { rows, .. }, _)
+            if rows.iter().flat_map(|row| &row.fields).any(|field| !typed(field).is_empty()) =>
+        {
             let rows = rows.iter().map(|row| row.fields.iter().map(typed).collect::<Vec<_>>().join(", "));
             rows.collect::<Vec<_>>().join(" / ")
         }
@@ -202,7 +207,11 @@ pub fn csv(class: &[Graded]) -> String {
     let each = ids.iter().flat_map(|id| [text_cell(id), text_cell(&format!("{id} answer"))]);
     let mut rows = vec![totals.into_iter().chain(each).collect::<Vec<_>>()];
     for graded in class {
-        let mut row = vec![text_cell(&graded.name), text_cell(&format!("set-{}", graded.fingerprint))];
+        let set = match graded.title.as_str() {
+            "" => format!("set-{}", graded.fingerprint),
+            title => format!("{title} ({})", graded.fingerprint),
+        };
+        let mut row = vec![text_cell(&graded.name), text_cell(&set)];
         row.extend([graded.score(), graded.questions.len(), graded.hints].map(|count| count.to_string()));
         row.extend([&graded.revealed, &graded.changed].map(|ids| text_cell(&ids.join(" "))));
         for id in &ids {

@@ -28,7 +28,7 @@ fn a_mask_may_be_written_in_many_ways() {
 fn an_ambiguous_mask_says_how_it_was_read() {
     let note = |typed| read_mask(typed).unwrap().note.map(|note| note.to_string());
     assert_eq!(note("55555555").unwrap(), "Read as hex: 0x55555555.");
-    assert_eq!(note("0010").unwrap(), "Read as hex: 0x00000010.");
+    assert_eq!(note("0010").unwrap(), "Read as hex: 0x00000010. For binary, start with 0b.");
     assert_eq!(note("255").unwrap(), "Read as decimal: 0x000000ff. For hex, start with 0x.");
     assert_eq!(note("1111000011110000").unwrap(), "Read as binary: 0x0000f0f0.");
     assert_eq!([note("0x55"), note("ff"), note("7")], [None, None, None]);

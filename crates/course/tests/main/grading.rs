@@ -107,4 +107,6 @@ fn the_built_in_course_is_graded_on_the_parts_that_were_worked_in() {
     let graded = pollster::block_on(grade(&hand_in, hand_in.exercises(), English, run_block_size));
     let asks = |id: &str| graded.questions.iter().any(|question| question.id.starts_with(id));
     assert_eq!([asks("block-40/"), asks("hunt-last-cell/"), asks("puzzle-map/")], [true, true, false]);
+    assert!(graded.questions.iter().any(|question| question.id == "block-40/seats" && question.given.is_empty()));
+    assert!(csv(&[graded]).contains("\"The two-hour lab ("));
 }

@@ -6,6 +6,7 @@ answer-mask-too-wide = “{ $typed }” needs more than 32 bits, and a warp has 
 answer-read-as = Read as { $value }.
 answer-read-as-binary = Read as binary: { $value }.
 answer-read-as-decimal = Read as decimal: { $value }. For hex, start with 0x.
+answer-read-as-hex-not-binary = Read as hex: { $value }. For binary, start with 0b.
 answer-read-as-hex = Read as hex: { $value }.
 
 ## Marking

@@ -6,6 +6,7 @@ answer-mask-too-wide = “{ $typed }”超过了 32 位，而一个线程束只�
 answer-read-as = 读作 { $value }。
 answer-read-as-binary = 按二进制读作 { $value }。
 answer-read-as-decimal = 按十进制读作 { $value }。十六进制请以 0x 开头。
+answer-read-as-hex-not-binary = 按十六进制读作 { $value }。二进制请以 0b 开头。
 answer-read-as-hex = 按十六进制读作 { $value }。
 
 ## Marking
