@@ -34,13 +34,7 @@ pub async fn answer(request: Request, mut reply: impl FnMut(Reply)) {
         }
         Request::Inspect { project, max_steps } => {
             let report = inspect_and_watch(&project, max_steps, |run| reply(Reply::Progress(run.progress())));
-            report
-                .inspection
-                .clone()
-                .map(Reply::Inspected)
-                .into_iter()
-                .chain([Reply::Finished(report)])
-                .for_each(reply);
+            reply(Reply::Finished(report));
         }
         Request::Trace(project, target) => reply(Reply::Traced(trace(&project, target))),
         Request::Decode(bytes) => reply(Reply::Decoded(decode(&bytes))),

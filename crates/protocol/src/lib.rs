@@ -30,7 +30,7 @@ pub enum Request {
     /// Answered by any number of [`Reply::Progress`], then [`Reply::Finished`]. A run that takes more than
     /// `max_steps` instructions ends in [`Ending::Stopped`].
     Run { project: Project, max_steps: Option<u64> },
-    /// A run with the checker and the profiler. [`Reply::Inspected`] comes just before its end, if it compiles.
+    /// A run with the checker and the profiler. Its report has an [`Inspection`], if it compiles.
     Inspect { project: Project, max_steps: Option<u64> },
     /// Reads a file in any common encoding. Answered by [`Reply::Decoded`].
     Decode(Vec<u8>),
@@ -48,7 +48,6 @@ pub enum Request {
 pub enum Reply {
     Compiled(Vec<Diagnostic>),
     Progress(Progress),
-    Inspected(Inspection),
     Traced(trace::Trace),
     Finished(Report),
     Decoded(String),

@@ -84,7 +84,6 @@ enum Event {
     Started(Project),
     Progressed(Progress),
     Compared(Comparison),
-    Inspected(Inspection),
     Ended(Stage),
 }
 
@@ -103,8 +102,10 @@ impl Reducible for Latest {
                 run.progress = Progress { output: std::mem::take(&mut run.progress.output), ..progress };
             }
             (Event::Compared(comparison), Some(run)) => run.comparison = Some(Rc::new(comparison)),
-            (Event::Inspected(inspection), Some(run)) => run.inspection = Some(Rc::new(inspection)),
-            (Event::Ended(stage), Some(run)) if run.stage == Stage::Running => run.stage = stage,
+            (Event::Ended(stage), Some(run)) if run.stage == Stage::Running => {
+                run.stage = stage;
+                run.inspection = run.report().and_then(|report| report.inspection.clone()).map(Rc::new);
+            }
             _ => {}
         }
         Rc::new(Self(latest))
@@ -145,7 +146,6 @@ impl Runner {
             let on_reply = |reply| match reply {
                 Reply::Progress(progress) => events.dispatch(Event::Progressed(progress)),
                 Reply::Gpu(GpuReply::Compared(comparison)) => events.dispatch(Event::Compared(comparison)),
-                Reply::Inspected(inspection) => events.dispatch(Event::Inspected(inspection)),
                 Reply::Finished(report) => {
                     let report = Rc::new(report);
                     events.dispatch(Event::Ended(Stage::Finished(report.clone())));
