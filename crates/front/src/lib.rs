@@ -9,7 +9,7 @@ mod link;
 mod lower;
 mod model;
 
-use lanelab_ir::{Diagnostic, FileId, Module, SourceMap};
+use lanelab_ir::{Diagnostic, FileId, Module, Severity, SourceMap};
 use lanelab_syntax::Files;
 
 use crate::check::Checker;
@@ -76,6 +76,15 @@ pub fn compile(main: &str, files: &dyn Files, options: &Options) -> Compilation 
 
 /// Sorts, and drops repeats and mere consequences.
 fn tidy(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    // With a library missing, the errors are far more likely to be its names than the program's faults.
+    let is_missing_library = |diagnostic: &Diagnostic| !diagnostic.is_error() && error::is_refusal(diagnostic);
+    if diagnostics.iter().any(is_missing_library) && diagnostics.iter().any(Diagnostic::is_error) {
+        diagnostics
+            .iter_mut()
+            .filter(|diagnostic| is_missing_library(diagnostic))
+            .for_each(|missing| missing.severity = Severity::Error);
+        diagnostics.retain(error::is_refusal);
+    }
     if diagnostics.iter().any(|diagnostic| diagnostic.is_error() && !error::is_consequence(diagnostic)) {
         diagnostics.retain(|diagnostic| !error::is_consequence(diagnostic));
     }

@@ -40,3 +40,11 @@ fn an_unknown_vendor_name_may_be_our_lack() {
     assert_eq!(notes("cudaSomethingFromNextYear")[0].message.id, "maybe-not-in-lanelab");
     assert_eq!(notes("helper_that_was_never_written"), []);
 }
+
+#[test]
+fn a_missing_library_stops_only_a_program_that_uses_it() {
+    assert_marked_errors("#include <cublas_v2.h>\nint main() {}");
+    assert_marked_errors(
+        "#include <cublas_v2.h> // unsupported\nint main() { cublasHandle_t handle; cublasCreate(&handle); }",
+    );
+}

@@ -116,7 +116,8 @@ fn missing(header: &Header, span: Span) -> Diagnostic {
     match libraries::owner(name) {
         Some(library) => {
             let feature = message!("syntax-feature-header", library = library, name = name);
-            Diagnostic::error(span, message!("unsupported", feature = feature))
+            // Many programs include what they never use, so this is fatal only if something else fails.
+            Diagnostic::warning(span, message!("unsupported", feature = feature))
         }
         None => Diagnostic::error(span, message!("syntax-file-not-found", name = name))
             .with_note(None, message!("syntax-add-header")),
