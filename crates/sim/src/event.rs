@@ -1,7 +1,7 @@
 //! What a run tells its caller.
 
 use lanelab_device::Dim3;
-use lanelab_engine::{Fault, Print};
+use lanelab_engine::{Fault, LaunchRequest, Print};
 use lanelab_ir::{Address, Diagnostic, FunctionId, Span};
 use lanelab_message::Message;
 
@@ -86,6 +86,21 @@ pub struct Launch {
     pub stream: u32,
     /// The `index` of the kernel that launched it.
     pub parent: Option<u64>,
+}
+
+impl Launch {
+    /// The same launch as the engine takes it.
+    pub fn request(&self) -> LaunchRequest {
+        LaunchRequest {
+            kernel: Address::of_function(self.kernel),
+            grid: self.grid.into(),
+            block: self.block.into(),
+            shared_bytes: self.shared_bytes,
+            stream: self.stream.into(),
+            args: self.args.clone(),
+            span: self.span,
+        }
+    }
 }
 
 /// Modelled nanoseconds since the program began.

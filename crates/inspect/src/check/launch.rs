@@ -1,7 +1,7 @@
 //! What the checker keeps while one launch runs.
 
 use lanelab_engine::{LaunchRequest, WarpAccess, WarpId};
-use lanelab_ir::{Address, Space, Span, WARP_SIZE};
+use lanelab_ir::{Space, Span, WARP_SIZE};
 use lanelab_sim::Launch;
 use rustc_hash::FxHashMap;
 
@@ -41,15 +41,7 @@ pub struct Running {
 
 impl Running {
     pub fn new(launch: &Launch) -> Self {
-        let request = LaunchRequest {
-            kernel: Address::of_function(launch.kernel),
-            grid: launch.grid.into(),
-            block: launch.block.into(),
-            shared_bytes: launch.shared_bytes,
-            stream: launch.stream.into(),
-            args: Vec::new(),
-            span: launch.span,
-        };
+        let request = launch.request();
         let (blocks, shadow, races) = Default::default();
         Self { index: launch.index, request, blocks, shadow, races, is_incomplete: false, signals_host: false }
     }

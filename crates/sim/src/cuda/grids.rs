@@ -1,7 +1,6 @@
 //! Running a launch, and then the launches that it made.
 
-use lanelab_engine::{Fault, FaultKind, Grid, GridEvent, Hardware, LaunchRequest, Observer, Problem as Access};
-use lanelab_ir::Address;
+use lanelab_engine::{Fault, FaultKind, Grid, GridEvent, Hardware, Observer, Problem as Access};
 use lanelab_message::message;
 
 use super::CudaError;
@@ -117,16 +116,7 @@ impl Machine {
             start_clock: (u128::from(start) * u128::from(self.clock_khz()) / 1_000_000) as u64,
             heap_bytes: self.cuda.context.limits.heap_bytes(),
         };
-        let request = LaunchRequest {
-            kernel: Address::of_function(launch.kernel),
-            grid: launch.grid.into(),
-            block: launch.block.into(),
-            shared_bytes: launch.shared_bytes,
-            stream: launch.stream.into(),
-            args: launch.args.clone(),
-            span: launch.span,
-        };
-        Grid::new(&self.program, request, hardware)
+        Grid::new(&self.program, launch.request(), hardware)
     }
 
     fn clock_khz(&self) -> u64 {

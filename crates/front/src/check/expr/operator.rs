@@ -43,19 +43,17 @@ impl Checker<'_> {
 
     fn operator_candidates(&mut self, operator: Operator, operands: &[Expr], span: Span) -> Result<Vec<Candidate>> {
         let key = Key::Operator(operator);
+        // Its members, and the friends that it defines, exist only once a class is complete.
+        for class in operands.iter().filter_map(|operand| operand.ty.class()) {
+            self.complete_class(class)?;
+        }
         let mut candidates = Vec::new();
         if let Some(class) = operands[0].ty.class()
-            && let Some((Entity::Functions(members), _)) = {
-                self.complete_class(class)?;
+            && let Some((Entity::Functions(members), _)) =
                 self.lookup_member(self.model.classes[class].scope, &key, Want::Anything)
-            }
         {
             candidates = self
                 .candidates(&members, &Arguments { object: operands.first(), ..Arguments::new(&operands[1..], span) });
-        }
-        // A friend that a class template defines exists only once the class is complete.
-        for class in operands.iter().filter_map(|operand| operand.ty.class()) {
-            self.complete_class(class)?;
         }
         let mut free = self.argument_dependent(&key, operands.iter().map(|operand| operand.ty));
         if let Some(Entity::Functions(visible)) = self.lookup_outside_classes(&key) {
